@@ -1,0 +1,1 @@
+"""Graph tables in, one immutable batch out."""

@@ -1,0 +1,62 @@
+"""Training, validation and test data, and samples of them."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from graphlaw.errors import InputError
+from graphlaw.graphs.batch import Graphs, Ints, Level
+
+HELD_OUT = 0.15  # the share of validation data, and of test data
+FEWEST_UNITS = 20  # with fewer systems or snapshots, holding out whole ones leaves too few to judge by
+FEWEST_TARGETS = 20
+
+
+@dataclass(frozen=True)
+class Split:
+    """Training and validation snapshots are in random order, so the head of either is a fair sample."""
+
+    train: Graphs
+    validation: Graphs
+    test: Graphs
+
+
+def split(graphs: Graphs, seed: int) -> Split:
+    """Hold out whole systems; with few of those, the latest snapshots; with few of those, target rows."""
+    rows = np.flatnonzero(graphs.scored)
+    if len(rows) < FEWEST_TARGETS:
+        raise InputError(f"only {len(rows)} rows have a target value; at least {FEWEST_TARGETS} are needed")
+    rng = np.random.default_rng(seed)
+    snapshot = graphs.owner(graphs.target_level, Level.GRAPH)[rows]
+    snapshots = np.unique(snapshot)
+    systems, system = np.unique(graphs.system[snapshots], return_inverse=True)
+    if len(systems) >= FEWEST_UNITS:
+        part = _parts(rng.permutation(len(systems)))[system]
+    elif len(snapshots) >= FEWEST_UNITS:
+        length = np.bincount(system)
+        elapsed = (np.arange(len(system)) - (np.cumsum(length) - length)[system] + 0.5) / length[system]
+        part = _parts(np.argsort(np.argsort(elapsed, kind="stable")))
+    else:
+        part = _parts(rng.permutation(len(rows)))
+        return Split(*(_scoring_only(graphs, rows[part == k]).take(np.unique(snapshot[part == k])) for k in range(3)))
+    train, validation = (graphs.take(rng.permutation(snapshots[part == k])) for k in range(2))
+    return Split(train, validation, graphs.take(snapshots[part == 2]))
+
+
+def head(graphs: Graphs, targets: int, rows: int) -> Graphs:
+    """The first snapshots that give `targets` scored values, but hold no more than about `rows` nodes and edges."""
+    scored = np.bincount(graphs.owner(graphs.target_level, Level.GRAPH), graphs.scored) * graphs.target_dim
+    size = graphs.counts(Level.NODE, Level.GRAPH) + graphs.counts(Level.EDGE, Level.GRAPH)
+    count = 1 + min(np.searchsorted(np.cumsum(scored), targets), np.searchsorted(np.cumsum(size), rows))
+    return graphs if count >= graphs.rows(Level.GRAPH) else graphs.take(np.arange(count))
+
+
+def _parts(rank: Ints) -> Ints:
+    held_out = round(HELD_OUT * len(rank))
+    return np.digitize(rank, [len(rank) - 2 * held_out, len(rank) - held_out])
+
+
+def _scoring_only(graphs: Graphs, rows: Ints) -> Graphs:
+    target = np.full_like(graphs.target, np.nan)
+    target[..., rows] = graphs.target[..., rows]
+    return replace(graphs, target=target)
