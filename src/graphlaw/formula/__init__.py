@@ -1,0 +1,1 @@
+"""The typed expression tree: parse, evaluate, fit, simplify, compare and print."""
