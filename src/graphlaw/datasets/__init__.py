@@ -1,0 +1,1 @@
+"""Simulators, readers of published data, and scoring against a known law."""

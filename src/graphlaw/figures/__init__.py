@@ -1,0 +1,1 @@
+"""Parquet in, picture or table out."""

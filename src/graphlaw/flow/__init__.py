@@ -1,0 +1,1 @@
+"""Stage 1: message-passing flows, their networks, and the search among them."""

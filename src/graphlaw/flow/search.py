@@ -1,0 +1,111 @@
+"""The four-step search for a flow (2.3): blocks, layers, inputs, embedding sizes."""
+
+import math
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from typing import Any
+
+import pandas as pd
+
+from graphlaw.flow.candidates import Candidates
+from graphlaw.flow.skeleton import Flow, full_flow, symdl_flow
+
+BLOCKS = (1, 2, 3)
+HIDDEN_SIZE = 3
+# Below this relative error, two short trainings of equally good flows differ by chance, often threefold.
+RESOLUTION = 0.03
+
+
+def score(error: float, count: float, penalty: float, repaired: bool) -> float:
+    """The paper's l + λc, or with the log of the error, which does not prune terms that are small but real."""
+    return (math.log(error + RESOLUTION) if repaired else error) + penalty * count
+
+
+class Search:
+    """Prunes a flow step by step. As in 2.3, each step counts its own kind of part as the complexity."""
+
+    def __init__(self, candidates: Candidates, penalty: float) -> None:
+        self.candidates, self.penalty = candidates, penalty
+        self.monitor = candidates.trainer.monitor
+        sample = candidates.trainer.scaling.sample
+        self.raw = {column.level for column in sample.schema.values()}
+        # A vector's message must leave room for one scalar beside it.
+        self.shape = (self.raw, sample.target_level, sample.target_dim, max(HIDDEN_SIZE, sample.target_dim + 1))
+        self.rows: list[dict[str, Any]] = []
+
+    def run(self, method: str) -> pd.DataFrame:
+        """The trace: one row for each flow that was tried. The last row holds the result."""
+        if method in ("symdl", "fullgn"):
+            flow = symdl_flow(*self.shape) if method == "symdl" else full_flow(1, *self.shape)
+        else:
+            flow = self._best("blocks", {blocks: full_flow(blocks, *self.shape) for blocks in BLOCKS})
+            flow = self._prune("layers", flow, self._without_a_layer, lambda flow: len(flow.layers))
+            flow = self._prune("inputs", flow, self._without_an_input, lambda flow: len(flow.connections))
+            flow = self._shrink(flow)
+        self._record("result", flow, flow.complexity)
+        self.rows[-1] |= {"accepted": True}
+        return pd.DataFrame(self.rows)
+
+    def _best(self, step: str, flows: dict[int, Flow]) -> Flow:
+        """The best of some flows, keyed by their counts."""
+        first = len(self.rows)
+        for count, flow in self.monitor.track(flows.items(), f"searching {step}", len(flows)):
+            if len(self.rows) == first or not self.monitor.out_of_time():
+                self._record(step, flow, count)
+        best = min(self.rows[first:], key=lambda row: row["score"])
+        best["accepted"] = True
+        return flows[best["count"]]
+
+    def _prune(
+        self, step: str, flow: Flow, smaller: Callable[[Flow], Iterable[Flow]], count: Callable[[Flow], int]
+    ) -> Flow:
+        """Take each deletion that lowers the score, until none does."""
+        best = self._record(step, flow, count(flow))
+        self.rows[-1]["accepted"] = True
+        while True:
+            options = list(dict.fromkeys(smaller(flow)))
+            for option in self.monitor.track(options, f"searching {step}", len(options)):
+                if self.monitor.out_of_time():
+                    return flow
+                if (value := self._record(step, option, count(option))) < best:
+                    flow, best = option, value
+                    self.rows[-1]["accepted"] = True
+                    break
+            else:
+                return flow
+
+    def _without_a_layer(self, flow: Flow) -> list[Flow]:
+        return [flow.without_layer(layer.name, self.raw) for layer in reversed(flow.hidden)]
+
+    def _without_an_input(self, flow: Flow) -> list[Flow]:
+        return [flow.without_input(*connection) for connection in flow.connections]
+
+    def _shrink(self, flow: Flow) -> Flow:
+        """Size each embedding while the others stay large."""
+        shrunk = flow
+        for layer in flow.hidden:
+            sizes = {size: flow.with_layer(replace(layer, size=size)) for size in range(layer.size, 0, -1)}
+            shrunk = shrunk.with_layer(self._best("sizes", sizes)[layer.name])
+        return shrunk
+
+    def _record(self, step: str, flow: Flow, count: int) -> float:
+        candidate = self.candidates[flow]
+        value = score(candidate.error, count, self.penalty, self.candidates.trainer.training.repaired)
+        self.rows.append(
+            {
+                "step": step,
+                "flow": str(candidate.settled),
+                "error": candidate.error,
+                "count": count,
+                "complexity": flow.complexity,
+                "score": value,
+                "accepted": False,
+                "seconds": candidate.seconds,
+                "layers": candidate.settled.to_json(),
+            }
+        )
+        return value
+
+
+def found_flow(trace: pd.DataFrame) -> Flow:
+    return Flow.from_json(trace["layers"].iloc[-1])

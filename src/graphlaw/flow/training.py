@@ -1,0 +1,99 @@
+"""Training the network of a flow (Eq. 4)."""
+
+import math
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cache
+
+import numpy as np
+import torch
+from torch.nn.functional import mse_loss, smooth_l1_loss
+
+from graphlaw.flow.batches import Batch, Scaling, to_array
+from graphlaw.flow.network import WIDTH, Network
+from graphlaw.flow.skeleton import Flow
+from graphlaw.flow.soap import Soap
+from graphlaw.formula.error import relative_error, scaled_rmse
+from graphlaw.graphs.batch import Level
+from graphlaw.graphs.split import Split, head
+from graphlaw.monitor import Monitor
+from graphlaw.settings import Training
+
+ROWS_PER_SNAPSHOT = 40  # snapshots with more nodes and edges come in smaller batches
+MOST_ROWS = 3_000_000  # of training data kept as tensors
+WARM_UP = 20
+
+
+class Trainer:
+    """Trains networks on one data set. The result depends on the flow, the steps and the seed alone."""
+
+    def __init__(self, data: Split, training: Training, seed: int, monitor: Monitor) -> None:
+        self.training, self.seed, self.monitor = training, seed, monitor
+        self.scaling = Scaling(head(data.train, 4000, 200_000), training.repaired)
+        self.validation = Batch(head(data.validation, 4000, 200_000), self.scaling)
+        train = data.train
+        snapshots = train.rows(Level.GRAPH)
+        rows = (train.rows(Level.NODE) + train.rows(Level.EDGE)) / snapshots
+        used = min(snapshots, math.ceil(MOST_ROWS / rows))
+        size = max(1, int(training.batch * min(1, ROWS_PER_SNAPSHOT / rows)))
+        self.epoch = max(1, used // size)
+        chunks = np.array_split(np.arange(used), self.epoch)
+        self._batch = cache(lambda place: Batch(train.take(chunks[place]), self.scaling))
+
+    def train(self, flow: Flow, steps: int) -> Network:
+        with repeatable(self.seed):
+            network = Network(flow, self.scaling)
+            update = self._soap(network) if self.training.repaired else self._adam(network)
+            patience, best, stale = self.training.patience, math.inf, 0
+            for step in self.monitor.track(range(steps), f"training {flow}", steps):
+                if self.monitor.out_of_time():
+                    break
+                decay = 1.0 if patience else min((step + 1) / WARM_UP, 1 - step / steps)
+                update(self._batch(step % self.epoch), self.training.learning_rate * decay)
+                if patience and (step + 1) % self.epoch == 0:
+                    error = self.error(network)
+                    best, stale = min(best, error), 0 if error < best else stale + 1
+                    if stale >= patience:
+                        break
+        return network
+
+    def error(self, network: Network) -> float:
+        """On validation data: the relative error, or the paper's RMSE."""
+        with torch.no_grad(), repeatable(self.seed):
+            guess = to_array(network.guess(self.validation)).ravel() * self.scaling.target_scale
+        return (relative_error if self.training.repaired else scaled_rmse)(guess, self.validation.graphs.observed)
+
+    def _soap(self, network: Network) -> Callable[[Batch, float], None]:
+        optimizer = Soap((module for module in network.modules() if isinstance(module, torch.nn.Linear)), WIDTH)
+
+        def update(batch: Batch, rate: float) -> None:
+            optimizer.zero_grad()
+            tolerance = batch.target.abs() + 1
+            smooth_l1_loss(network.guess(batch) / tolerance, batch.target / tolerance, beta=0.02).backward()
+            optimizer.step(rate)
+
+        return update
+
+    def _adam(self, network: Network) -> Callable[[Batch, float], None]:
+        optimizer = torch.optim.Adam(network.parameters(), fused=True)
+
+        def update(batch: Batch, rate: float) -> None:
+            optimizer.zero_grad()
+            mse_loss(network.guess(batch), batch.target).sqrt().backward()
+            optimizer.param_groups[0]["lr"] = rate
+            optimizer.step()
+
+        return update
+
+
+@contextmanager
+def repeatable(seed: int) -> Iterator[None]:
+    """One thread, the faster choice at this size, and a seed that leaves the caller's random state alone."""
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        with torch.random.fork_rng(devices=[]):
+            torch.default_generator.manual_seed(seed)
+            yield
+    finally:
+        torch.set_num_threads(threads)
