@@ -33,13 +33,14 @@ class Settings:
     threads: int = 1
     penalty: float = 0.1  # the paper's λ
     engine_effort: float = 1.0  # scales the regression engine's budget
+    repeats: int = 3  # of the regression in the printed methods, for the B.6 score to choose among
     overrides: dict[str, Any] = field(default_factory=dict)  # fields of Training
 
     def __post_init__(self) -> None:
         for name, known in (("method", METHODS), ("engine", ENGINES)):
             if getattr(self, name) not in known:
                 raise InputError(f"unknown {name} {getattr(self, name)!r}: choose from {', '.join(known)}")
-        for name, least in (("seed", 0), ("threads", 1), ("penalty", 0), ("engine_effort", 0.01)):
+        for name, least in (("seed", 0), ("threads", 1), ("penalty", 0), ("engine_effort", 0.01), ("repeats", 1)):
             if not least <= getattr(self, name) < math.inf:
                 raise InputError(f"{name} must be at least {least}")
         known_fields = [entry.name for entry in fields(Training)[1:]]

@@ -1,0 +1,35 @@
+"""Runs inside the PySR environment, which has no graphlaw. Reads problems as lines of JSON, and answers each."""
+
+import json
+import os
+import sys
+
+
+def main() -> None:
+    answers = os.fdopen(os.dup(1), "w")
+    os.dup2(2, 1)  # what Julia prints must not mix with the answers
+    import numpy as np
+    from pysr import PySRRegressor
+
+    for line in sys.stdin:
+        problem = json.loads(line)
+        regressor = PySRRegressor(
+            binary_operators=["+", "-", "*", "/"],
+            unary_operators=problem["functions"],
+            niterations=problem["iterations"],
+            maxsize=25,
+            # Only a serial search repeats itself.
+            deterministic=True,
+            procs=0,
+            multithreading=False,
+            random_state=problem["seed"],
+            update=False,
+            progress=False,
+            verbosity=0,
+            temp_equation_file=True,
+        ).fit(np.array(problem["inputs"]), np.array(problem["output"]))
+        print(json.dumps(list(regressor.equations_["equation"])), file=answers, flush=True)
+
+
+if __name__ == "__main__":
+    main()
