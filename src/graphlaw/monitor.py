@@ -40,6 +40,10 @@ class Monitor:
         if self._bars is not None:
             self._bars.stop()
 
+    def __getstate__(self) -> dict[str, object]:
+        """Another process keeps the deadline, and draws no bars."""
+        return self.__dict__ | {"_bars": None}
+
     def seconds_left(self) -> float:
         return self.deadline - time.monotonic()
 

@@ -1,6 +1,6 @@
 """The five methods as settings of one pipeline."""
 
-import math
+import os
 from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
@@ -19,10 +19,16 @@ class Training:
     patience: int = 0  # if set, the rate stays constant and training stops after so many epochs without gain
 
 
-REPAIRED = Training(repaired=True, search_steps=700, final_steps=3000, batch=64, learning_rate=0.03)
+REPAIRED = Training(repaired=True, search_steps=900, final_steps=3000, batch=64, learning_rate=0.03)
 PRINTED = Training(repaired=False, search_steps=4000, final_steps=20_000, batch=128, learning_rate=0.01)
 METHODS = {"auto": REPAIRED, "flow": REPAIRED, "paper": PRINTED, "symdl": PRINTED, "fullgn": PRINTED}
+LARGEST = 2**32 - 1
 ENGINES = ("operon", "pysr")
+
+
+def usable_cores() -> int:
+    """The cores that this process may use, up to the number that a run can keep busy."""
+    return min(len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1, 4)
 
 
 @dataclass(frozen=True)
@@ -30,7 +36,7 @@ class Settings:
     method: str = "auto"
     engine: str = "operon"
     seed: int = 0
-    threads: int = 1
+    threads: int = field(default_factory=usable_cores)
     penalty: float = 0.1  # the paper's λ
     engine_effort: float = 1.0  # scales the regression engine's budget
     repeats: int = 3  # of the regression in the printed methods, for the B.6 score to choose among
@@ -41,8 +47,8 @@ class Settings:
             if getattr(self, name) not in known:
                 raise InputError(f"unknown {name} {getattr(self, name)!r}: choose from {', '.join(known)}")
         for name, least in (("seed", 0), ("threads", 1), ("penalty", 0), ("engine_effort", 0.01), ("repeats", 1)):
-            if not least <= getattr(self, name) < math.inf:
-                raise InputError(f"{name} must be at least {least}")
+            if not least <= getattr(self, name) <= LARGEST:
+                raise InputError(f"{name} must be from {least} to {LARGEST}")
         known_fields = [entry.name for entry in fields(Training)[1:]]
         if unknown := [name for name in self.overrides if name not in known_fields]:
             raise InputError(f"unknown training setting {unknown[0]!r}: choose from {', '.join(known_fields)}")

@@ -6,14 +6,18 @@ Each graph keeps its topology and its edge values; node values are drawn afresh 
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from os import PathLike
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 from graphlaw.errors import InputError
 from graphlaw.graphs.batch import Floats
+from graphlaw.graphs.tables import write_tables
 
 PAIRS = 100_000
+MOST_PAIRS = 2_000_000
 WIDER = 1.5  # the extrapolation sample's ranges, relative to the paper's
 
 
@@ -111,18 +115,23 @@ SYSTEMS = {
 }
 
 
-def simulate(name: str, pairs: int = PAIRS, seed: int = 0, extrapolate: bool = False) -> dict[str, pd.DataFrame]:
+def simulate(
+    name: str, pairs: int = PAIRS, seed: int = 0, *, extrapolate: bool = False, out: str | PathLike[str] | None = None
+) -> dict[str, pd.DataFrame]:
     """The tables of a built-in system, with `pairs` snapshots. Edges are listed in both directions."""
     if name not in SYSTEMS:
         raise InputError(f"unknown system {name!r}: choose from {', '.join(SYSTEMS)}")
-    if pairs < 1 or seed < 0:
-        raise InputError("pairs must be at least 1, and the seed at least 0")
+    if not 1 <= pairs <= MOST_PAIRS or seed < 0:
+        raise InputError(f"pairs must be from 1 to {MOST_PAIRS:,}, and the seed at least 0")
     system = SYSTEMS[name]
     rng = np.random.default_rng([seed, extrapolate])
     nodes, widen = (system.more_nodes, WIDER) if extrapolate else (system.nodes, 1.0)
     shares = np.array_split(np.arange(pairs), min(system.graphs, pairs))
     parts = [_tables(graph, system.sample(Draw(rng, len(share), nodes, widen))) for graph, share in enumerate(shares)]
-    return {table: pd.concat([part[table] for part in parts], ignore_index=True) for table in parts[0]}
+    tables = {table: pd.concat([part[table] for part in parts], ignore_index=True) for table in parts[0]}
+    if out is not None:
+        write_tables(tables, Path(out))
+    return tables
 
 
 def _tables(graph: int, sample: Sample) -> dict[str, pd.DataFrame]:
@@ -135,9 +144,9 @@ def _tables(graph: int, sample: Sample) -> dict[str, pd.DataFrame]:
     edges = {"source": source, "target": target} | {
         name: values[source, target] for name, values in sample.edges.items()
     }
-    tables = {"nodes": nodes, "edges": edges} | (
-        {"graphs": {"time": np.unique(time), **sample.graphs}} if sample.graphs else {}
-    )
+    tables = {"nodes": nodes, "edges": edges}
+    if sample.graphs:
+        tables["graphs"] = {"time": np.unique(time), **sample.graphs}
     return {name: pd.DataFrame({"graph": graph, **columns}) for name, columns in tables.items()}
 
 

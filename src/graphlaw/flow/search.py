@@ -1,8 +1,9 @@
 """The four-step search for a flow (2.3): blocks, layers, inputs, embedding sizes."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from itertools import islice
 from typing import Any
 
 import pandas as pd
@@ -12,6 +13,7 @@ from graphlaw.flow.skeleton import Flow, full_flow, symdl_flow
 
 BLOCKS = (1, 2, 3)
 HIDDEN_SIZE = 3
+TIGHT_ATTEMPTS = 2  # an embedding with no spare channel sometimes trains into a local minimum
 # Below this relative error, two short trainings of equally good flows differ by chance, often threefold.
 RESOLUTION = 0.03
 
@@ -42,37 +44,28 @@ class Search:
             flow = self._prune("layers", flow, self._without_a_layer, lambda flow: len(flow.layers))
             flow = self._prune("inputs", flow, self._without_an_input, lambda flow: len(flow.connections))
             flow = self._shrink(flow)
-        self._record("result", flow, flow.complexity)
-        self.rows[-1] |= {"accepted": True}
+        self._best("result", {flow.complexity: flow}, TIGHT_ATTEMPTS)
         return pd.DataFrame(self.rows)
 
-    def _best(self, step: str, flows: dict[int, Flow]) -> Flow:
+    def _best(self, step: str, flows: dict[int, Flow], attempts: int = 1) -> Flow:
         """The best of some flows, keyed by their counts."""
-        first = len(self.rows)
-        for count, flow in self.monitor.track(flows.items(), f"searching {step}", len(flows)):
-            if len(self.rows) == first or not self.monitor.out_of_time():
-                self._record(step, flow, count)
-        best = min(self.rows[first:], key=lambda row: row["score"])
-        best["accepted"] = True
-        return flows[best["count"]]
+        tried = list(self._try(step, [(flow, count) for count, flow in flows.items()], attempts))
+        flow, row = min(tried, key=lambda entry: entry[1]["score"])
+        row["accepted"] = True
+        return flow
 
     def _prune(
         self, step: str, flow: Flow, smaller: Callable[[Flow], Iterable[Flow]], count: Callable[[Flow], int]
     ) -> Flow:
         """Take each deletion that lowers the score, until none does."""
-        best = self._record(step, flow, count(flow))
-        self.rows[-1]["accepted"] = True
-        while True:
-            options = list(dict.fromkeys(smaller(flow)))
-            for option in self.monitor.track(options, f"searching {step}", len(options)):
-                if self.monitor.out_of_time():
-                    return flow
-                if (value := self._record(step, option, count(option))) < best:
-                    flow, best = option, value
-                    self.rows[-1]["accepted"] = True
+        ((_, best),) = self._try(step, [(flow, count(flow))])
+        while not best["accepted"]:
+            best["accepted"] = True
+            for option, row in self._try(step, [(option, count(option)) for option in dict.fromkeys(smaller(flow))]):
+                if row["score"] < best["score"] and not self.monitor.out_of_time():
+                    flow, best = option, row
                     break
-            else:
-                return flow
+        return flow
 
     def _without_a_layer(self, flow: Flow) -> list[Flow]:
         return [flow.without_layer(layer.name, self.raw) for layer in reversed(flow.hidden)]
@@ -85,26 +78,32 @@ class Search:
         shrunk = flow
         for layer in flow.hidden:
             sizes = {size: flow.with_layer(replace(layer, size=size)) for size in range(layer.size, 0, -1)}
-            shrunk = shrunk.with_layer(self._best("sizes", sizes)[layer.name])
+            shrunk = shrunk.with_layer(self._best("sizes", sizes, TIGHT_ATTEMPTS)[layer.name])
         return shrunk
 
-    def _record(self, step: str, flow: Flow, count: int) -> float:
-        candidate = self.candidates[flow]
-        value = score(candidate.error, count, self.penalty, self.candidates.trainer.training.repaired)
-        self.rows.append(
-            {
+    def _try(
+        self, step: str, flows: list[tuple[Flow, int]], attempts: int = 1
+    ) -> Iterator[tuple[Flow, dict[str, Any]]]:
+        """Train flows in turn, and add a row to the trace for each. Past the time limit, only the first."""
+        trained = self.candidates.trained([(flow, attempt) for flow, _ in flows for attempt in range(attempts)])
+        for flow, count in self.monitor.track(flows, f"searching {step}", len(flows)):
+            runs = list(islice(trained, attempts))
+            best = min(runs, key=lambda run: run.error)
+            row = {
                 "step": step,
-                "flow": str(candidate.settled),
-                "error": candidate.error,
+                "flow": str(best.settled),
+                "error": best.error,
                 "count": count,
                 "complexity": flow.complexity,
-                "score": value,
+                "score": score(best.error, count, self.penalty, self.candidates.trainer.training.repaired),
                 "accepted": False,
-                "seconds": candidate.seconds,
-                "layers": candidate.settled.to_json(),
+                "seconds": sum(run.seconds for run in runs),
+                "layers": best.settled.to_json(),
             }
-        )
-        return value
+            self.rows.append(row)
+            yield flow, row
+            if self.monitor.out_of_time():
+                return
 
 
 def found_flow(trace: pd.DataFrame) -> Flow:

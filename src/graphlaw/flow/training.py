@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import cache
 
 import numpy as np
 import torch
@@ -20,28 +19,36 @@ from graphlaw.monitor import Monitor
 from graphlaw.settings import Training
 
 ROWS_PER_SNAPSHOT = 40  # snapshots with more nodes and edges come in smaller batches
-MOST_ROWS = 3_000_000  # of training data kept as tensors
+MOST_ROWS = 1_500_000  # of training data kept as tensors
 WARM_UP = 20
 
 
 class Trainer:
-    """Trains networks on one data set. The result depends on the flow, the steps and the seed alone."""
+    """Trains networks on one data set. The result depends on the arguments and the seed alone."""
 
     def __init__(self, data: Split, training: Training, seed: int, monitor: Monitor) -> None:
         self.training, self.seed, self.monitor = training, seed, monitor
         self.scaling = Scaling(head(data.train, 4000, 200_000), training.repaired)
         self.validation = Batch(head(data.validation, 4000, 200_000), self.scaling)
-        train = data.train
-        snapshots = train.rows(Level.GRAPH)
-        rows = (train.rows(Level.NODE) + train.rows(Level.EDGE)) / snapshots
-        used = min(snapshots, math.ceil(MOST_ROWS / rows))
+        self._train = head(data.train, MOST_ROWS, MOST_ROWS)
+        snapshots = self._train.rows(Level.GRAPH)
+        rows = (self._train.rows(Level.NODE) + self._train.rows(Level.EDGE)) / snapshots
         size = max(1, int(training.batch * min(1, ROWS_PER_SNAPSHOT / rows)))
-        self.epoch = max(1, used // size)
-        chunks = np.array_split(np.arange(used), self.epoch)
-        self._batch = cache(lambda place: Batch(train.take(chunks[place]), self.scaling))
+        self.epoch = max(1, snapshots // size)
+        self._chunks = np.array_split(np.arange(snapshots), self.epoch)
+        self._batches: dict[int, Batch] = {}
 
-    def train(self, flow: Flow, steps: int) -> Network:
-        with repeatable(self.seed):
+    def _batch(self, place: int) -> Batch:
+        if place not in self._batches:
+            self._batches[place] = Batch(self._train.take(self._chunks[place]), self.scaling)
+        return self._batches[place]
+
+    def __getstate__(self) -> dict[str, object]:
+        """Another process makes its own tensors."""
+        return self.__dict__ | {"_batches": {}}
+
+    def train(self, flow: Flow, steps: int, attempt: int = 0) -> Network:
+        with repeatable(self.seed + (attempt << 24)):
             network = Network(flow, self.scaling)
             update = self._soap(network) if self.training.repaired else self._adam(network)
             patience, best, stale = self.training.patience, math.inf, 0

@@ -6,6 +6,7 @@ a factor that does not vary over a sum stands outside it. So equal formulas are,
 
 import math
 from collections.abc import Callable, Iterable, Mapping
+from functools import cache
 
 import numpy as np
 
@@ -36,7 +37,7 @@ def add(*terms: Expr) -> Expr:
     if any(term.dim != dim for term in terms):
         raise FormulaError("cannot add a scalar and a vector, or vectors of different lengths")
     merged: dict[Expr, float] = {}
-    for term in terms:
+    for term in terms if dim == 1 else [term for term in terms if term != zero(dim)]:
         for part in term.operands("add"):
             number, rest = split_coefficient(part)
             merged[rest] = merged.get(rest, 0.0) + number
@@ -131,6 +132,7 @@ def axis(place: int, dim: int) -> Expr:
     return vector(*(ONE if other == place else ZERO for other in range(dim)))
 
 
+@cache
 def zero(dim: int) -> Expr:
     return ZERO if dim == 1 else vector(*[ZERO] * dim)
 

@@ -1,6 +1,7 @@
 """Fitting the constants of a formula to data, and rounding them as far as the data allows."""
 
 from collections.abc import Iterator
+from functools import cache
 
 import numpy as np
 from scipy.optimize import least_squares
@@ -13,10 +14,11 @@ from graphlaw.graphs.batch import Floats, Graphs
 
 STEP = 1e-7  # of the forward differences, relative to each constant
 UNDEFINED = 1e6  # the residual where a formula has no value, so that the fit backs away
+DIGITS = range(1, 16)
 ROUNDING_COST = 1.001  # how much the error of an inexact formula may grow for the sake of shorter numbers
 
 
-def free_constants(expr: Expr) -> tuple[Expr, dict[str, float]]:
+def free_constants(expr: Expr) -> tuple[Expr, Constants]:
     """The formula with its numbers as parameters, and their values. Whole and half powers and axes stay."""
     values: dict[str, float] = {}
 
@@ -26,8 +28,10 @@ def free_constants(expr: Expr) -> tuple[Expr, dict[str, float]]:
         return param(name)
 
     def free(expr: Expr) -> Expr:
-        if expr.op == "const":
-            return new(expr.value)
+        return new(expr.value) if expr.op == "const" else free_inside(expr)
+
+    @cache  # a part that occurs twice, as a cascaded message does, keeps one set of constants
+    def free_inside(expr: Expr) -> Expr:
         if expr.op == "pow" and expr.args[1].op == "const" and (2 * expr.args[1].value).is_integer():
             return rebuild(expr, [free(expr.args[0]), expr.args[1]])
         if expr.op == "vector" or expr.op in ("sum", "mean"):
@@ -79,7 +83,7 @@ def fit_constants(expr: Expr, start: Constants, graphs: Graphs, scale: Floats | 
     flat = np.concatenate([np.ravel(value) for value in start.values()]).astype(np.float64)
     with np.errstate(all="ignore"):
         result = least_squares(
-            lambda flat: residuals(fixed.changing(unpack(flat))),
+            lambda moved: residuals(fixed.changing(unpack(moved))),
             flat,
             jacobian,
             x_scale="jac",
@@ -98,23 +102,35 @@ def fit_relative(expr: Expr, start: Constants, graphs: Graphs, steps: int = 100)
     return fit_constants(expr, constants, graphs, np.abs(guess) + typical_size(graphs.observed), steps)
 
 
-def snap(expr: Expr, constants: Constants, graphs: Graphs) -> Expr:
-    """The formula with each constant at the simplest value that leaves its error on `graphs` as it is."""
-    evaluate = Evaluator(graphs, constants)
-    error = relative_error(evaluate.guess(expr), graphs.observed)
-    allowed = 2 * error + 1e-12 if error < EXACT / 2 else ROUNDING_COST * error
+def snap(expr: Expr, constants: Constants, graphs: Graphs) -> Constants:
+    """Each constant at the simplest value that leaves the formula's error on `graphs` as it is."""
+    fixed = Evaluator(graphs)
+    scale = tolerance(graphs.observed)
+
+    def error(evaluate: Evaluator) -> float:
+        return relative_error(evaluate.guess(expr), graphs.observed, scale)
+
+    least = error(fixed.changing(constants))
+    allowed = 2 * least + 1e-12 if least < EXACT / 2 else ROUNDING_COST * least
     snapped = dict(constants)
-    for name, value in constants.items():
-        evaluate = Evaluator(graphs, snapped)
+    # Constants that make up for each other's last digits only round together.
+    for digits in DIGITS if least < EXACT / 2 else ():
+        together = {name: float(f"{value:.{digits}g}") for name, value in constants.items()}
+        if error(fixed.changing(together)) <= allowed:
+            snapped |= together
+            break
+    for name, value in list(snapped.items()):
+        evaluate = fixed.changing(snapped)
         for simpler in _simple_values(float(value)):
-            if relative_error(evaluate.changing({name: simpler}).guess(expr), graphs.observed) <= allowed:
+            if simpler == value or error(evaluate.changing({name: simpler})) <= allowed:
                 snapped[name] = simpler
                 break
     try:
-        return bind(expr, snapped)
+        bind(expr, snapped)
     except FormulaError:  # a rounded constant may be a divisor of 0 inside a function that hides it
-        return bind(expr, constants)
+        return constants
+    return snapped
 
 
 def _simple_values(value: float) -> Iterator[float]:
-    yield from dict.fromkeys([0.0, float(round(value)), *(float(f"{value:.{digits}g}") for digits in range(1, 16))])
+    yield from dict.fromkeys([0.0, float(round(value)), *(float(f"{value:.{digits}g}") for digits in DIGITS)])

@@ -19,10 +19,11 @@ def tolerance(observed: Floats) -> Floats:
     return np.abs(observed) + typical_size(observed)
 
 
-def relative_error(guess: Floats, observed: Floats) -> float:
-    """mean(|guess - y| / (|y| + median|y|)); infinite if a guess is undefined."""
+def relative_error(guess: Floats, observed: Floats, scale: Floats | None = None) -> float:
+    """mean(|guess - y| / (|y| + median|y|)), or over another `scale`; infinite if a guess is undefined."""
+    scale = tolerance(observed) if scale is None else scale
     with np.errstate(all="ignore"):
-        return _infinite_if_undefined(np.mean(np.abs(guess - observed) / tolerance(observed)))
+        return _infinite_if_undefined(np.mean(np.abs(guess - observed) / scale))
 
 
 def scaled_rmse(guess: Floats, observed: Floats) -> float:

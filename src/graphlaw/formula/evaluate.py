@@ -34,6 +34,9 @@ class Evaluator:
         shape = (self.graphs.rows(level),) if expr.dim == 1 else (expr.dim, self.graphs.rows(level))
         return values if np.shape(values) == shape else np.broadcast_to(values, shape)
 
+    def __getstate__(self) -> dict[str, object]:
+        return self.__dict__ | {"_cache": {}, "_cached_bytes": 0}
+
     def guess(self, expr: Expr) -> Floats:
         """The values to set against `graphs.observed`."""
         return self.graphs.at_scored(self(expr))

@@ -4,14 +4,15 @@ import math
 import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
+from itertools import islice
 
 from graphlaw.formula import algebra
 from graphlaw.formula.tree import AGGREGATORS, FUNCTIONS, Expr, FormulaError, const, param, var
-from graphlaw.graphs.batch import Level, Schema, with_components
+from graphlaw.graphs.batch import Column, Level, Schema, with_components
 
 INDICES = "ijklmnpq"  # a node, its neighbour, that one's neighbour, and so on
 DEEPEST = 60
-LONGEST = 20_000  # characters
+LONGEST = 200_000  # characters
 
 _TOKEN = re.compile(
     r"\s*(?:(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)"
@@ -35,6 +36,25 @@ def parse(text: str, schema: Schema, parameters: Collection[str] = ()) -> Expr:
     parser.expect("")
     if not all(math.isfinite(node.value) for node in expr.walk()):
         raise FormulaError("the formula holds a number that is too large")
+    return expr
+
+
+def parse_equation(text: str, target: str, column: Column, schema: Schema, parameters: Collection[str] = ()) -> Expr:
+    """A formula for `target`, with or without `target =` in front."""
+    second = next(islice(_tokens(text), 1, None), None)
+    if second is not None and second.text == "=":
+        left = text[: second.place].strip()
+        if left != target and parse(left, {target: column}) != var(target, column):
+            raise FormulaError(f"the formula is for {left!r}, but the target is {target!r}")
+        text = " " * (second.place + 1) + text[second.place + 1 :]  # places in messages stay right
+    expr = parse(text, schema, parameters)
+    if expr.level > column.level:
+        level, wanted = expr.level.name.lower(), column.level.name.lower()
+        raise FormulaError(f"the formula has a value for each {level}, but {target!r} for each {wanted}: sum over them")
+    if expr.dim != column.dim:
+        raise FormulaError(f"the formula has {expr.dim} component(s), but {target!r} has {column.dim}")
+    if indexed := [node.name for node in expr.walk() if node.op == "indexed"]:
+        raise FormulaError(f"{indexed[0]}[...]: constants with an index cannot be fitted")
     return expr
 
 
@@ -156,7 +176,7 @@ class _Parser:
             if token.text == "pi":
                 return const(math.pi)
             raise FormulaError(f"unknown name {token.text!r}: it is neither a column nor a declared parameter")
-        here, there = INDICES[hop : hop + 2]
+        here, there = INDICES[hop], INDICES[hop + 1]
         column = self.columns[name]
         allowed = ([""], [here, there], [here + there])[column.level]
         if index not in allowed:

@@ -93,7 +93,7 @@ def _join(label: tuple[str, ...], terms: list[Expr]) -> Expr:
     operators, inside = [], []
     for term in terms:
         factors = list(term.operands("mul"))
-        operators.append(factors.pop([(factor.op, factor.name) for factor in factors].index(label)))
+        operators.append(factors.pop([(factor.op, factor.name) for factor in factors].index((label[0], label[1]))))
         inside.append([mul(arg, *factors) for arg in operators[-1].args])
     return rebuild(operators[0], [_gather(add(*parts)) for parts in zip(*inside, strict=True)])
 

@@ -80,7 +80,7 @@ class TextWriter:
                 expr.op, INDICES[hop + 1] if own else expr.name, self.whole(expr.args[0], hop if own else 0)
             )
         if expr.op == "pow" and expr.args[1] != const(0.5):
-            return self.raised(*expr.args, hop)
+            return self.raised(expr.args[0], expr.args[1], hop)
         args = [self.whole(arg, hop) for arg in expr.args]
         if expr.op == "indexed":
             return self.name(expr.name, "") + self.call("vector", args)

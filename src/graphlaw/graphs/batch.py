@@ -78,7 +78,7 @@ class Graphs:
     @cached_property
     def scored(self) -> NDArray[np.bool_]:
         """The target mask: rows that have a target value."""
-        return ~np.isnan(np.atleast_2d(self.target)).any(axis=0)
+        return np.asarray(~np.isnan(np.atleast_2d(self.target)).any(axis=0))
 
     @cached_property
     def observed(self) -> Floats:

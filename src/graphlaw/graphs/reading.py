@@ -38,6 +38,10 @@ class Reading:
         }
         return replace(self, variables=needed)
 
+    def for_law(self, names: set[str]) -> "Reading":
+        """What a law over `names` stores. Rows that were read as directed without being asked stay so."""
+        return replace(self.keeping(names), edges=self.edges or "directed")
+
 
 def understand(
     tables: Mapping[str, Table],

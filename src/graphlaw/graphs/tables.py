@@ -50,7 +50,7 @@ class Table:
     def numbers(self, column: str, may_be_missing: bool) -> Floats:
         cells = self.cells[column]
         try:
-            values = cells.astype("Float64").to_numpy(np.float64, na_value=np.nan)
+            values = np.asarray(cells.astype("Float64").to_numpy(np.float64, na_value=np.nan), dtype=np.float64)
         except (ValueError, TypeError):
             row = int(np.argmax(pd.to_numeric(cells, errors="coerce").isna() & cells.notna()))
             raise self._bad_cell(column, row, f"{cells.iloc[row]!r}, which is not a number,") from None
@@ -91,9 +91,26 @@ def write_table(table: pd.DataFrame, path: Path) -> None:
         raise InputError(f"cannot tell the format of {path.name}: end it in {' or '.join(SUFFIXES)}")
     with staged_file(path) as scratch:
         if path.suffix.lower() == ".csv":
-            table.to_csv(scratch, index=False)
+            _as_text(table).to_csv(scratch, index=False)
         else:
             table.to_parquet(scratch, index=False)
+
+
+def check_not_a_table(path: Path, folder: Path) -> None:
+    """Refuse an output that would replace a table of the data in `folder`, or pass for one."""
+    if path.resolve().parent == folder.resolve() and path.stem.lower() in KEYS:
+        raise InputError(f"{path} is the name of an input table: choose another name for the output")
+
+
+def _as_text(table: pd.DataFrame) -> pd.DataFrame:
+    """An apostrophe keeps a spreadsheet from running an id or a name as a formula."""
+
+    def guarded(cell: object) -> object:
+        runs = isinstance(cell, str) and cell.startswith(("=", "+", "-", "@", "\t", "\r"))
+        return f"'{cell}" if runs and pd.isna(pd.to_numeric(str(cell), errors="coerce")) else cell
+
+    texts = {name: cells.map(guarded) for name, cells in table.items() if cells.dtype.kind == "O"}
+    return pd.DataFrame({**table, **texts}).rename(columns=guarded)
 
 
 def _files_of(name: str, folder: Path) -> list[Path]:

@@ -98,9 +98,7 @@ class Components:
         level = level_of(route[-1])
         table = self._table(inputs, level)
         return [
-            Component(
-                f"{'<'.join(route)}[{place}]", level, table, channel, partial(_as_term, self.flow, route, place)
-            )
+            Component(f"{'<'.join(route)}[{place}]", level, table, channel, partial(_as_term, self.flow, route, place))
             for place, channel in enumerate(values)
         ]
 

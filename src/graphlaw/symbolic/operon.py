@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 
 from pyoperon.sklearn import SymbolicRegressor
 
@@ -21,12 +20,7 @@ class Operon:
         self.settings, self.monitor = settings, monitor
 
     def __call__(self, problems: Sequence[Problem]) -> list[list[str]]:
-        # Each problem runs on one thread, so the number of threads does not change the result.
-        pool = ThreadPoolExecutor(self.settings.threads)
-        try:
-            return list(self.monitor.track(pool.map(self._solve, problems), "regressing components", len(problems)))
-        finally:
-            pool.shutdown(cancel_futures=True)
+        return [self._solve(one) for one in self.monitor.track(problems, "regressing components", len(problems))]
 
     def _solve(self, problem: Problem) -> list[str]:
         if self.monitor.out_of_time():
@@ -40,6 +34,7 @@ class Operon:
             max_length=LONGEST,
             population_size=500,
             max_evaluations=round(EVALUATIONS * self.settings.engine_effort),
+            n_threads=self.settings.threads,
             max_time=math.ceil(seconds) if seconds < math.inf else None,
             random_state=problem.seed + 1,  # 0 would ask for a random seed
         ).fit(problem.inputs.T, problem.output)

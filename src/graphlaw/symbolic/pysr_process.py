@@ -18,7 +18,9 @@ from graphlaw.symbolic.engines import Problem
 ITERATIONS = 60
 WORKER = Path(__file__).with_name("pysr_worker.py")
 # What `conda activate` does, which is how Julia finds the packages that came with PySR.
-_ACTIVATE = 'for script in "$CONDA_PREFIX"/etc/conda/activate.d/*.sh; do [ -e "$script" ] && . "$script"; done; exec "$@"'
+_ACTIVATE = (
+    'for script in "$CONDA_PREFIX"/etc/conda/activate.d/*.sh; do [ -e "$script" ] && . "$script"; done; exec "$@"'
+)
 
 
 def environment() -> Path:

@@ -1,0 +1,96 @@
+"""The result of a run: a formula, how its data was read, and how well it holds."""
+
+import logging
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from graphlaw.errors import InputError
+from graphlaw.files import staged
+from graphlaw.formula.evaluate import Evaluator
+from graphlaw.formula.latex import LatexWriter
+from graphlaw.formula.python import to_python
+from graphlaw.formula.text import TextWriter, size
+from graphlaw.formula.tree import Expr
+from graphlaw.graphs.assemble import assemble
+from graphlaw.graphs.reading import Reading
+from graphlaw.graphs.tables import Data, check_not_a_table, read_tables, write_table
+
+TABLES = ("front", "trace", "components")
+
+log = logging.getLogger("graphlaw")
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Law:
+    """`error`, `constant_error` and `r2` are measured on test data. `origin` says how the law was found."""
+
+    expr: Expr
+    reading: Reading
+    verdict: str
+    error: float
+    constant_error: float
+    r2: float
+    origin: Mapping[str, Any] = field(default_factory=dict)
+    parameters: Mapping[str, float] = field(default_factory=dict)  # the named constants of a fitted formula
+    front: pd.DataFrame | None = None
+    trace: pd.DataFrame | None = None
+    components: pd.DataFrame | None = None
+
+    @property
+    def formula(self) -> str:
+        return self._equation(TextWriter())
+
+    @property
+    def size(self) -> int:
+        return size(self.expr)
+
+    def show(self, format: str = "text") -> str:
+        """The law as `text`, `latex` or `python`."""
+        if format == "python":
+            return to_python(self.expr, self.reading.target_column.level, self.reading.variables)
+        if format not in ("text", "latex"):
+            raise InputError(f"unknown format {format!r}: choose from text, latex, python")
+        return self._equation(LatexWriter() if format == "latex" else TextWriter())
+
+    def predict(self, data: Data, out: str | PathLike[str] | None = None) -> pd.DataFrame:
+        """The keys and the target of each row, in the input's order. `out` names a CSV or Parquet file."""
+        if out is not None and isinstance(data, str | PathLike):
+            check_not_a_table(Path(out), Path(data))
+        assembly = assemble(read_tables(data), self.reading, with_target=False)
+        level = self.reading.target_column.level
+        keys, places = assembly.keyed(level)
+        values = np.atleast_2d(Evaluator(assembly.graphs)(self.expr, level))[:, places]
+        if undefined := int((~np.isfinite(values)).any(axis=0).sum()):
+            log.warning("the law has no finite value in %d of %d rows", undefined, len(places))
+        table = pd.concat([keys, pd.DataFrame(values.T, columns=self.reading.target_names)], axis="columns")
+        if out is not None:
+            write_table(table, Path(out))
+        return table
+
+    def save(self, folder: str | PathLike[str]) -> None:
+        """Write law.json and the tables of its search. An earlier result there is replaced whole, or not at all."""
+        from graphlaw.storage import to_json
+
+        with staged(Path(folder), [f"{name}.parquet" for name in TABLES]) as scratch:
+            (scratch / "law.json").write_text(to_json(self), encoding="utf-8")
+            for name in TABLES:
+                if (table := getattr(self, name)) is not None:
+                    table.to_parquet(scratch / f"{name}.parquet", index=False)
+
+    def __str__(self) -> str:
+        errors = f"held-out error {self.error:.3g} (a constant: {self.constant_error:.3g}), R² {self.r2:.4g}"
+        lines = [self.formula, *(f"{name} = {value!r}" for name, value in self.parameters.items())]
+        lines += [f"{self.verdict}: {errors}", *["cut short by the time limit"] * bool(self.origin.get("cut_short"))]
+        return "\n".join(lines)
+
+    def __repr__(self) -> str:
+        return f"<Law {self.formula} ({self.verdict})>"
+
+    def _equation(self, writer: TextWriter) -> str:
+        return writer.equation(self.reading.target, self.reading.target_column.level, self.expr)

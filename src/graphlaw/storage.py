@@ -1,0 +1,88 @@
+"""law.json. What one release stored, every later one opens."""
+
+import json
+import math
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from graphlaw.errors import InputError
+from graphlaw.formula.parse import parse_equation
+from graphlaw.graphs.batch import Column, Level
+from graphlaw.graphs.connect import Rule
+from graphlaw.graphs.reading import DIRECTIONS, Reading
+from graphlaw.law import TABLES, Law
+from graphlaw.verdict import VERDICTS
+
+FORMAT = 1
+_WORST = {"error": math.inf, "constant_error": math.inf, "r2": -math.inf}  # JSON has no infinity: these are null
+
+
+def to_json(law: Law) -> str:
+    reading = law.reading
+    stored = {
+        "format": FORMAT,
+        "formula": law.formula,
+        "verdict": law.verdict,
+        **{name: value if math.isfinite(value := getattr(law, name)) else None for name in _WORST},
+        "parameters": dict(law.parameters),
+        "reading": {
+            "target": {"name": reading.target, **_stored_column(reading.target_column)},
+            "variables": {name: _stored_column(column) for name, column in reading.variables.items()},
+            "edges": reading.edges,
+            "position": reading.position,
+        },
+        "origin": dict(law.origin),
+    }
+    return json.dumps(stored, indent=2, ensure_ascii=False, allow_nan=False) + "\n"
+
+
+def load(path: str | PathLike[str]) -> Law:
+    """Open a law.json, or the result folder that holds one, with the tables of its search."""
+    folder = Path(path) if Path(path).is_dir() else None
+    file = folder / "law.json" if folder else Path(path)
+    if not file.is_file():
+        raise InputError(f"{file} does not exist")
+    tables = [folder / f"{name}.parquet" for name in TABLES] if folder else []
+    found = {table.stem: pd.read_parquet(table) for table in tables if table.exists()}
+    try:
+        return _law(json.loads(file.read_text(encoding="utf-8-sig")), found)
+    except InputError as error:
+        raise InputError(f"{file.name}: {error}") from None
+    except KeyError as error:
+        raise InputError(f"{file.name} is not a law: {error} is missing") from None
+    except (ValueError, TypeError, AttributeError, OverflowError, RecursionError) as error:
+        raise InputError(f"{file.name} is not a law: {error}") from None
+
+
+def _law(stored: dict[str, Any], tables: dict[str, pd.DataFrame]) -> Law:
+    if stored["format"] != FORMAT:
+        raise InputError(f"it has format {stored['format']!r}, and this release reads up to {FORMAT}: upgrade graphlaw")
+    if stored["verdict"] not in VERDICTS:
+        raise InputError(f"unknown verdict {stored['verdict']!r}")
+    read = stored["reading"]
+    variables = {name: _column(column) for name, column in read["variables"].items()}
+    reading = Reading(str(read["target"]["name"]), _column(read["target"]), variables, read["edges"], read["position"])
+    by_distance = reading.edges not in DIRECTIONS and Rule.parse(read["edges"]).kind != "full"
+    if reading.position not in (variables if by_distance else [None]):
+        raise InputError(f"the position {reading.position!r} does not go with the edges {reading.edges!r}")
+    error, constant_error, r2 = (
+        worst if stored[name] is None else float(stored[name]) for name, worst in _WORST.items()
+    )
+    expr = parse_equation(stored["formula"], reading.target, reading.target_column, variables)
+    parameters = {name: float(value) for name, value in stored["parameters"].items()}
+    return Law(
+        expr, reading, stored["verdict"], error, constant_error, r2, dict(stored["origin"]), parameters, **tables
+    )
+
+
+def _stored_column(column: Column) -> dict[str, Any]:
+    return {"level": column.level.name.lower(), "components": list(column.components)}
+
+
+def _column(stored: dict[str, Any]) -> Column:
+    if stored["level"].upper() not in Level.__members__:
+        raise InputError(f"unknown level {stored['level']!r}")
+    return Column(Level[stored["level"].upper()], tuple(map(str, stored["components"])))

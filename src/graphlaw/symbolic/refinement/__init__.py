@@ -1,0 +1,1 @@
+"""End-to-end refinement: selecting terms against the data, through the aggregations."""

@@ -1,0 +1,89 @@
+"""Terms: the summands of a formula without their coefficients, and their simpler relatives."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import lru_cache
+
+from graphlaw.formula.algebra import add, axis, mul, rebuild, scale, split_coefficient, substitute
+from graphlaw.formula.readings import component
+from graphlaw.formula.simplify import expand
+from graphlaw.formula.text import size
+from graphlaw.formula.tree import ONE, Expr, FormulaError, var
+from graphlaw.graphs.batch import Schema
+
+# These settle ties: where the data cannot tell, a sum and the receiver's value are the plainer reading.
+_SURCHARGE = {"mean": 0.2, "max": 0.4, "sender": 0.05}
+
+
+@lru_cache(maxsize=100_000)
+def cost(term: Expr) -> float:
+    """The symbols that a term adds to a formula, with its coefficient and its plus sign."""
+    return size(term) + 2 + sum(_SURCHARGE.get(node.op, 0.0) + is_tunable(node) for node in term.walk())
+
+
+def is_tunable(node: Expr) -> bool:
+    return node.op == "const" and not (2 * node.value).is_integer()
+
+
+def terms_of(expr: Expr) -> list[Expr]:
+    return list(dict.fromkeys(normalised(term) for term in expand(expr)))
+
+
+def normalised(term: Expr) -> Expr:
+    """The term without the numbers that its coefficient can absorb."""
+    return split_coefficient(_without_spare_numbers(term))[1]
+
+
+def _without_spare_numbers(expr: Expr) -> Expr:
+    args = [_without_spare_numbers(arg) for arg in expr.args]
+    if expr.op == "pow" and args[1].op == "const":
+        number = abs(split_coefficient(max(args[0].operands("add"), key=lambda part: part.op != "const"))[0])
+        base = add(*(_divided(part, number) for part in args[0].operands("add")))
+        return mul(rebuild(expr, [scale(number, ONE), args[1]]), rebuild(expr, [base, args[1]]))
+    if expr.op == "exp":
+        parts = expand(args[0])
+        return mul(*(rebuild(expr, [add(*(p for p in parts if (p.op == "const") == kind))]) for kind in (True, False)))
+    return rebuild(expr, args)
+
+
+def _divided(part: Expr, number: float) -> Expr:
+    own, rest = split_coefficient(part)
+    return scale(own / number, rest)
+
+
+def as_vector(term: Expr, schema: Schema) -> list[Expr]:
+    """A term along one axis, with whole vectors in place of that axis' components, if the types allow it."""
+    for place in range(term.dim * (term.dim > 1)):
+        if axis(place, term.dim) in term.operands("mul"):
+            vectors = [var(name, column) for name, column in schema.items() if column.dim == term.dim]
+            with suppress(FormulaError):
+                whole = substitute(component(term, place, schema), {component(v, place, schema): v for v in vectors})
+                return [whole] if whole.dim == term.dim else []
+    return []
+
+
+@lru_cache(maxsize=10_000)
+def simpler(term: Expr) -> list[Expr]:
+    """The terms that are left when one factor, one inner summand or one function is taken out."""
+    found = []
+    for variant in _variants(term):
+        with suppress(FormulaError):
+            found += terms_of(variant)
+    return list(dict.fromkeys(found))
+
+
+def _variants(expr: Expr) -> Iterator[Expr]:
+    if expr.op in ("sender", "diff") and expr.args[0].op == "var":
+        return
+    for place, arg in enumerate(expr.args if expr.op != "vector" else ()):
+        before, after = expr.args[:place], expr.args[place + 1 :]
+        options = [(*before, variant, *after) for variant in _variants(arg)]
+        if expr.op == "add" or (expr.op == "mul" and arg.dim == 1):
+            options.append(before + after)
+        for args in options:
+            with suppress(FormulaError):
+                yield rebuild(expr, args)
+    if len(expr.args) == 1 and expr.args[0].level == expr.level and expr.args[0].dim == expr.dim:
+        yield expr.args[0]
+    if expr.op == "pow" and is_tunable(expr.args[1]):
+        yield rebuild(expr, [expr.args[0], scale(round(expr.args[1].value), ONE)])
