@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
+from graphlaw.flow.skeleton import found_flow
 from graphlaw.formula.parse import parse
 from graphlaw.graphs.assemble import assemble
 from graphlaw.graphs.reading import Reading, understand
@@ -59,7 +60,6 @@ class Study:
 
     def symbolize(self, trace: pd.DataFrame) -> pd.DataFrame:
         """Stage 2: a front of formulas for each component of the flow that `trace` ends in."""
-        from graphlaw.flow.search import found_flow
         from graphlaw.symbolic.symbolize import symbolize
 
         with open_engine(self.settings, self.monitor) as engine:

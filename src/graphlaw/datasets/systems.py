@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import partial
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -144,7 +145,7 @@ def _tables(graph: int, sample: Sample) -> dict[str, pd.DataFrame]:
     edges = {"source": source, "target": target} | {
         name: values[source, target] for name, values in sample.edges.items()
     }
-    tables = {"nodes": nodes, "edges": edges}
+    tables: dict[str, dict[str, Any]] = {"nodes": nodes, "edges": edges}
     if sample.graphs:
         tables["graphs"] = {"time": np.unique(time), **sample.graphs}
     return {name: pd.DataFrame({"graph": graph, **columns}) for name, columns in tables.items()}

@@ -104,7 +104,3 @@ class Search:
             yield flow, row
             if self.monitor.out_of_time():
                 return
-
-
-def found_flow(trace: pd.DataFrame) -> Flow:
-    return Flow.from_json(trace["layers"].iloc[-1])

@@ -4,6 +4,8 @@ import json
 from collections.abc import Collection, Iterator
 from dataclasses import asdict, dataclass, replace
 
+import pandas as pd
+
 from graphlaw.errors import InputError
 from graphlaw.graphs.batch import Level
 
@@ -138,6 +140,11 @@ def symdl_flow(raw: Collection[Level], target: Level, target_size: int, hidden_s
         raise InputError("symdl has a fixed flow that ends in nodes, so it needs a node target")
     flow = full_flow(1, raw, target, target_size, hidden_size)
     return flow.with_layer(replace(flow.output, aggregators=(("e1", "sum"),)))
+
+
+def found_flow(trace: pd.DataFrame) -> Flow:
+    """The flow that a search's trace ends in."""
+    return Flow.from_json(trace["layers"].iloc[-1])
 
 
 def _tidy(layers: tuple[Layer, ...]) -> Flow:

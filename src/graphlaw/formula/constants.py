@@ -68,6 +68,9 @@ def fit_constants(expr: Expr, start: Constants, graphs: Graphs, scale: Floats | 
             misses = (evaluate.guess(expr) - graphs.observed) / scale
         return np.nan_to_num(misses, nan=UNDEFINED).clip(-(UNDEFINED**3), UNDEFINED**3)
 
+    def misses_at(flat: Floats) -> Floats:
+        return residuals(fixed.changing(unpack(flat)))
+
     def jacobian(flat: Floats) -> Floats:
         here = fixed.changing(unpack(flat))
         base = residuals(here)
@@ -83,7 +86,7 @@ def fit_constants(expr: Expr, start: Constants, graphs: Graphs, scale: Floats | 
     flat = np.concatenate([np.ravel(value) for value in start.values()]).astype(np.float64)
     with np.errstate(all="ignore"):
         result = least_squares(
-            lambda moved: residuals(fixed.changing(unpack(moved))),
+            misses_at,
             flat,
             jacobian,
             x_scale="jac",

@@ -51,6 +51,9 @@ def size(expr: Expr) -> int:
 class TextWriter:
     """Lays a formula out. LaTeX keeps the layout and overrides the spelling."""
 
+    def __init__(self, digits: int | None = None) -> None:
+        self.digits = digits  # None keeps every digit, so that the text parses back to the same formula
+
     def write(self, expr: Expr, hop: int = 0) -> str:
         line = ""
         for negative, term in signed_terms(expr):
@@ -100,7 +103,7 @@ class TextWriter:
         return f"{self.operand(base, hop)}^{self.operand(exponent, hop)}"
 
     def number(self, value: float) -> str:
-        return repr(value).removesuffix(".0")
+        return repr(value).removesuffix(".0") if self.digits is None else f"{value:.{self.digits}g}"
 
     def name(self, name: str, index: str) -> str:
         # Without an index, a name such as `x_i` would read as the variable x at node i.

@@ -1,0 +1,39 @@
+PYTHON ?= python3
+CORES ?= all
+PRESET ?= quick
+CONDA ?= $(firstword $(foreach tool,micromamba mamba conda,$(shell command -v $(tool))))
+BIN := .venv/bin
+
+.PHONY: setup run test lint pysr test-pysr
+
+setup: .venv/installed
+
+.venv/installed: pyproject.toml envs/constraints.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --constraint envs/constraints.txt --editable '.[dev]'
+	touch $@
+
+run: setup
+	$(BIN)/snakemake --cores $(CORES) --rerun-incomplete --quiet rules host reason --config preset=$(PRESET)
+	@cat results/$(PRESET)/sr/summary.txt
+	@printf '\nFigures and their tables:\n'; ls results/$(PRESET)/sr/fig[45].*
+	@echo "Each run's law.json and search trace: results/$(PRESET)/sr/runs/"
+
+test: setup
+	$(BIN)/pytest --quiet --numprocesses 2
+
+lint: setup
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+pysr: .venv/pysr/installed
+
+.venv/pysr/installed: envs/pysr.yaml | setup
+	@test -n "$(CONDA)" || { echo "PySR comes from conda-forge: install micromamba, mamba or conda first" >&2; exit 1; }
+	rm -rf .venv/pysr
+	$(CONDA) env create --quiet --yes --prefix $(CURDIR)/.venv/pysr --file envs/pysr.yaml
+	touch $@
+
+test-pysr: pysr
+	$(BIN)/pytest --quiet -m pysr

@@ -1,0 +1,46 @@
+# Choose a preset with `--config preset=standard`. docs/workflow.md explains every key.
+preset: quick
+results: results
+
+presets:
+  # A first look, in minutes: a fifth of the data, one seed, shorter training and regression.
+  quick:
+    reduced_scale: true
+    systems: &systems [spring, spring_com, circuit, heat, heat_source]
+    methods: &methods [symdl, fullgn, paper, flow, auto]
+    engines: [operon]
+    seeds: [0]
+    pairs: 20000
+    penalty: 0.1
+    other_penalties: []
+    printed: {engine_effort: 0.25, repeats: 1, training: {search_steps: 1500, final_steps: 8000}}
+    repaired: {engine_effort: 0.5, training: {search_steps: 700, final_steps: 2000}}
+
+  # The library's defaults, on the paper's amount of data.
+  standard:
+    reduced_scale: true
+    systems: *systems
+    methods: *methods
+    engines: [operon]
+    seeds: [0, 1, 2]
+    pairs: 100000
+    penalty: 0.1
+    other_penalties: []
+    printed: {}
+    repaired: {}
+
+  # The printed settings (A.6, B.1, Table 5), for a cluster.
+  paper:
+    reduced_scale: false
+    systems: *systems
+    methods: *methods
+    engines: [pysr]
+    seeds: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]
+    pairs: 100000
+    penalty: 0.1
+    other_penalties: [0.025, 0.05, 0.2, 0.4]
+    printed:
+      engine_effort: 10
+      repeats: 1
+      training: {search_steps: 200000, final_steps: 200000, batch: 1024, learning_rate: 0.0001, patience: 10}
+    repaired: {}

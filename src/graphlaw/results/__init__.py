@@ -1,0 +1,1 @@
+"""From finished runs to the Parquet table behind each figure."""
