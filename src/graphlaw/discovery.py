@@ -5,7 +5,6 @@ from os import PathLike
 from pathlib import Path
 
 from graphlaw.files import check_writable
-from graphlaw.formula.error import EXACT
 from graphlaw.graphs.tables import Data
 from graphlaw.law import Law
 from graphlaw.monitor import Monitor
@@ -47,7 +46,7 @@ def run(study: Study) -> Law:
     front = None
     if study.settings.method == "auto":
         front = study.fine_tune(None)
-        if front["error"].iloc[front["score"].argmin()] < EXACT or study.monitor.out_of_time():
+        if front.attrs["settled"] or study.monitor.out_of_time():
             return study.conclude(front, None, None)
     trace = study.search()
     components = study.symbolize(trace)

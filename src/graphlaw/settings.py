@@ -19,7 +19,7 @@ class Training:
     patience: int = 0  # if set, the rate stays constant and training stops after so many epochs without gain
 
 
-REPAIRED = Training(repaired=True, search_steps=900, final_steps=3000, batch=64, learning_rate=0.03)
+REPAIRED = Training(repaired=True, search_steps=700, final_steps=3000, batch=64, learning_rate=0.03)
 PRINTED = Training(repaired=False, search_steps=4000, final_steps=20_000, batch=128, learning_rate=0.01)
 METHODS = {"auto": REPAIRED, "flow": REPAIRED, "paper": PRINTED, "symdl": PRINTED, "fullgn": PRINTED}
 LARGEST = 2**32 - 1

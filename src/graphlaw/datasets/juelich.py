@@ -64,7 +64,7 @@ def _trajectories(file: Path, unit: str | None, fps: float | None) -> tuple[pd.D
     if unit not in units:
         raise InputError(f"unknown unit {unit!r}: choose m or cm")
     with tempfile.TemporaryDirectory() as scratch:
-        plain = Path(scratch, file.name)
+        plain = Path(scratch, "trajectories.txt")
         try:
             plain.write_bytes(lzma.decompress(file.read_bytes()) if file.suffix == ".xz" else file.read_bytes())
             loaded = pedpy.load_trajectory_from_txt(

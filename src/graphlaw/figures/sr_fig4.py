@@ -39,8 +39,9 @@ def draw(table: pd.DataFrame) -> Figure:
             _write_row(axes, line, _cells(best, runs, table["engine"].nunique() > 1), GOOD if best["exact"] else BAD)
         line += 1
     note = (
-        f"Engine: {', '.join(table['engine'].unique())}. Each row shows the seed with the best validation score; R² is on "
-        "test data. Exact (green): error below 1e-4 on larger graphs and wider ranges, at most twice the true size."
+        f"Engine: {', '.join(table['engine'].unique())}. Each row shows the seed with the best validation score; "
+        "R² is on test data. Exact (green): error below 1e-4 on larger graphs and wider ranges, at most twice the "
+        "true size."
     )
     axes.text(0.2, line, note, size=9, color=FAINT, va="center")
     return figure

@@ -25,7 +25,7 @@ def read_csv(path: Path, keys: Collection[str]) -> pd.DataFrame:
         frame = pyarrow.csv.read_csv(
             path,
             pyarrow.csv.ReadOptions(skip_rows=skipped),
-            pyarrow.csv.ParseOptions(separator, newlines_in_values=True, invalid_row_handler=_skip_if_blank),
+            pyarrow.csv.ParseOptions(delimiter=separator, newlines_in_values=True, invalid_row_handler=_skip_if_blank),
             pyarrow.csv.ConvertOptions(
                 column_types=dict.fromkeys(ids, pa.dictionary(pa.int32(), pa.string())), null_values=BLANK
             ),

@@ -9,7 +9,7 @@ from graphlaw.monitor import Monitor
 from graphlaw.settings import Settings
 from graphlaw.symbolic.engines import Problem
 
-EVALUATIONS = 400_000
+EVALUATIONS = 250_000
 LONGEST = 20  # nodes in a tree; each variable carries its own weight
 # Operon has no sign, but can write it as x / |x|.
 SPELLING = {"sign": "abs"}

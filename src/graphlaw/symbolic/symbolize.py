@@ -22,6 +22,7 @@ from graphlaw.settings import Settings
 from graphlaw.symbolic.components import Component, Components
 from graphlaw.symbolic.engines import Engine, Problem, placeholder, regress
 
+GOOD_ENOUGH = 0.005  # a network's relative error
 ROWS = 500  # for the engine; as many again judge its formulas
 KEPT = 0.95  # engines minimise squares, which the largest outputs would rule
 PRINTED_FUNCTIONS = [("sign", "exp")]  # A.6
@@ -39,14 +40,17 @@ class _Entry:
 
 def final_network(trainer: Trainer, flow: Flow) -> Network:
     """Repaired, a network that is linear in its sums is preferred if it fits as well: that one can be probed."""
-    general = trainer.train(flow, trainer.training.final_steps)
+    steps = trainer.training.final_steps
     if not trainer.training.repaired or not flow.output.summed_layers:
-        return general
+        return trainer.train(flow, steps)
     # Probes do not depend on the embeddings, and a spare channel keeps training out of local minima.
     summed = {source for layer in flow.layers for source in layer.summed_layers}
     layers = (replace(layer, linear=True, size=layer.size + (layer.name in summed)) for layer in flow.layers)
-    linear = trainer.train(Flow(tuple(layers)), trainer.training.final_steps)
-    return linear if trainer.error(linear) < 1.5 * trainer.error(general) + 0.005 else general
+    linear = trainer.train(Flow(tuple(layers)), steps)
+    if trainer.error(linear) < GOOD_ENOUGH:
+        return linear
+    general = trainer.train(flow, steps)
+    return linear if trainer.error(linear) < 1.5 * trainer.error(general) + GOOD_ENOUGH else general
 
 
 def symbolize(trainer: Trainer, flow: Flow, engine: Engine, settings: Settings) -> pd.DataFrame:

@@ -7,12 +7,12 @@ from itertools import cycle
 import numpy as np
 
 from graphlaw.formula.constants import bind, fit_constants, free_constants
-from graphlaw.formula.error import EXACT, tolerance
+from graphlaw.formula.error import tolerance
 from graphlaw.formula.tree import Expr, FormulaError
 from graphlaw.graphs.batch import Graphs
 from graphlaw.monitor import Monitor
 from graphlaw.symbolic.refinement.growth import Growth
-from graphlaw.symbolic.refinement.selection import FLOOR, MOST_TERMS, Model, Pool
+from graphlaw.symbolic.refinement.selection import MOST_TERMS, Model, Pool
 from graphlaw.symbolic.refinement.terms import cost, is_tunable, normalised, simpler
 
 # Many terms can mimic a missing one and hide it, so rounds also start from short models: a symbol is priced dearly.
@@ -53,7 +53,7 @@ class Explorer:
             # An exact model gets one more round, in which it may become shorter.
             if best == settled or spent or self.monitor.out_of_time():
                 return
-            if self.models[best][0] < np.log(max(EXACT / 10, 2 * FLOOR)):
+            if self.pool.fit(best).is_sharp():
                 settled, price = best, 0.0
             price = max(price if step >= PLAIN_ROUNDS else 0.0, self.pool.price)
             fresh = [terms for terms in self.models if _outline(terms) not in self._expanded]

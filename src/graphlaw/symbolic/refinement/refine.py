@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable
 from contextlib import suppress
+from itertools import islice
 
 import numpy as np
 import pandas as pd
@@ -19,17 +20,21 @@ from graphlaw.graphs.split import Split, head
 from graphlaw.monitor import Monitor
 from graphlaw.symbolic.refinement.explore import Explorer, tuned
 from graphlaw.symbolic.refinement.selection import FLOOR, Pool, symbol_price
-from graphlaw.symbolic.refinement.terms import as_vector, cost, simpler, terms_of
+from graphlaw.symbolic.refinement.terms import LONGEST_EXPANDED, as_vector, cost, simpler, terms_of
 
 # Target values, and nodes and edges, in the samples that terms are searched on and that formulas are judged on.
 SEARCH_SAMPLE = 1000, 12_000
 JUDGING_SAMPLE = 10_000, 200_000
-MOST_SEEDS = 3000
+MOST_SEEDS = 1000
+LONGEST_SEED = 100
 FRONT_LENGTH = 12
 
 
 def refine(data: Split, seeds: Iterable[Expr], rounds: int, grow: bool, seed: int, monitor: Monitor) -> pd.DataFrame:
-    """The front, shortest first: `formula`, `size`, validation `error`, and the `score` that the least of wins."""
+    """The front, shortest first: `formula`, `size`, validation `error`, and the `score` that the least of wins.
+
+    `attrs["settled"]` says that the winner is exact and no mere series, so that searching on would be in vain.
+    """
     explorer = Explorer(head(data.train, *SEARCH_SAMPLE), seed, grow, monitor)
     dim = data.train.target_dim
     constants = [ONE] if dim == 1 else [axis(place, dim) for place in range(dim)]
@@ -62,7 +67,9 @@ def refine(data: Split, seeds: Iterable[Expr], rounds: int, grow: bool, seed: in
         (to_text(one), size(one), relative_error(judge.guess(one), validation.observed), score(one, size(one)))
         for one in formulas
     ]
-    return pareto(pd.DataFrame(rows, columns=["formula", "size", "error", "score"]))
+    table = pareto(pd.DataFrame(rows, columns=["formula", "size", "error", "score"]))
+    table.attrs["settled"] = bool(best.is_sharp() and table["error"].iloc[table["score"].argmin()] < EXACT)
+    return table
 
 
 def pareto(table: pd.DataFrame) -> pd.DataFrame:
@@ -97,6 +104,6 @@ def _seed_terms(formulas: Iterable[Expr], graphs: Graphs) -> list[Expr]:
         with suppress(FormulaError):
             terms |= dict.fromkeys(terms_of(formula))
     terms |= dict.fromkeys([whole for term in terms for whole in as_vector(term, graphs.schema)])
-    shortest = sorted(terms, key=cost)[: MOST_SEEDS // 3]
-    relatives = dict.fromkeys(other for term in shortest for other in simpler(term) if other not in terms)
-    return [*shortest, *sorted(relatives, key=cost)][:MOST_SEEDS]
+    shortest = [term for term in sorted(terms, key=cost)[: MOST_SEEDS] if cost(term) <= LONGEST_SEED]
+    relatives = (other for term in shortest if cost(term) <= LONGEST_EXPANDED for other in simpler(term))
+    return [*shortest, *islice(relatives, 4 * MOST_SEEDS)]

@@ -8,13 +8,15 @@ from functools import cached_property
 import numpy as np
 
 from graphlaw.formula.algebra import add, scale, zero
+from graphlaw.formula.error import EXACT
 from graphlaw.formula.evaluate import Evaluator
 from graphlaw.formula.tree import Expr
 from graphlaw.graphs.batch import Floats, Graphs
 from graphlaw.symbolic.refinement.terms import cost
 
 MOST_TERMS = 14
-FLOOR = 1e-7  # a smaller error is rounding, and earns nothing
+CLIFF = 300.0
+FLOOR = 1e-11  # a smaller error is rounding, and earns nothing
 COLLINEAR = 1e-6  # the least part of a unit column that must be new
 
 
@@ -58,11 +60,19 @@ class Model:
             new = length - np.einsum("ij,ij->j", inside, inside) + along**2
             squares = self.squares + lost**2 - (self.residual @ columns + lost * along) ** 2 / new
             total = self.costs.sum() + costs - np.append(self.costs, 0.0)[:, None]
-            scores = self._log_error(np.maximum(squares, 0.0)) + price * total
+            scores = self._log_error(np.maximum(squares, 1e-14 * (self.squares + lost**2))) + price * total
             return np.where((new > COLLINEAR**2 * length) & np.isfinite(scores), scores, np.inf)
 
     def scores_without(self, price: float) -> Floats:
         return self._log_error(self.squares + self.lost**2) + price * (self.costs.sum() - self.costs)
+
+    def is_sharp(self) -> bool:
+        """Whether the model is exact, and would be far from it without any one term.
+
+        A long enough series is exact too, but its error only grows a few times when it loses a term.
+        """
+        error = self.score(0)
+        return error < math.log(EXACT) and bool((self.scores_without(0) > error + math.log(CLIFF)).all())
 
     def replacing(self, place: int, *terms: Expr) -> tuple[Expr, ...]:
         return (*self.terms[:place], *self.terms[place + 1 :], *terms)

@@ -11,6 +11,7 @@ from graphlaw.formula.text import size
 from graphlaw.formula.tree import ONE, Expr, FormulaError, var
 from graphlaw.graphs.batch import Schema
 
+LONGEST_EXPANDED = 30  # the relatives of a longer term would multiply out into thousands
 # These settle ties: where the data cannot tell, a sum and the receiver's value are the plainer reading.
 _SURCHARGE = {"mean": 0.2, "max": 0.4, "sender": 0.05}
 
@@ -68,7 +69,7 @@ def simpler(term: Expr) -> list[Expr]:
     found = []
     for variant in _variants(term):
         with suppress(FormulaError):
-            found += terms_of(variant)
+            found += terms_of(variant) if size(term) <= LONGEST_EXPANDED else [normalised(variant)]
     return list(dict.fromkeys(found))
 
 

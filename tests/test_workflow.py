@@ -1,0 +1,58 @@
+import json
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+REPOSITORY = Path(__file__).parents[1]
+HURRIED = {"engine_effort": 0.05, "repeats": 1, "training": {"search_steps": 20, "final_steps": 100}}
+
+
+@pytest.fixture
+def snakemake(tmp_path):
+    def run(*arguments, **quick):
+        (tmp_path / "config.yaml").write_text((REPOSITORY / "config.yaml").read_text())
+        (tmp_path / "changes.json").write_text(json.dumps({"presets": {"quick": quick}}))
+        command = [sys.executable, "-m", "snakemake", "--snakefile", REPOSITORY / "Snakefile", "--cores", "1"]
+        command += ["--configfile", "changes.json", "--show-failed-logs", *arguments]
+        done = subprocess.run(command, cwd=tmp_path, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+        return done.returncode, done.stdout
+
+    return run
+
+
+def test_a_tiny_run_builds_both_figures_and_then_rests(snakemake, tmp_path):
+    tiny = {"systems": ["circuit"], "methods": ["symdl", "flow", "auto"], "pairs": 500, "repaired": HURRIED}
+    status, output = snakemake(**tiny)
+    assert status == 0, output
+    folder = tmp_path / "results" / "quick" / "sr"
+    table = pd.read_parquet(folder / "fig4.parquet").set_index("method")
+    assert list(table.index) == ["flow", "auto"]
+    assert table.loc["auto", "exact"]
+    assert "REDUCED SCALE" in (folder / "summary.txt").read_text()
+    assert all((folder / f"fig{n}.{suffix}").stat().st_size > 5000 for n in (4, 5) for suffix in ("png", "pdf"))
+    assert "Nothing to be done" in snakemake(**tiny)[1]
+
+    planned = snakemake("--dry-run", **tiny, seeds=[0, 1], other_penalties=[0.2])[1]
+    assert set(re.findall(r"output: \S+/circuit/(\S+)/trace.parquet", planned)) == {
+        "seed0/flow/lambda0.2",
+        "seed1/flow/lambda0.1",
+        "seed1/flow/lambda0.2",
+    }
+
+
+def test_a_mistyped_key_is_refused_by_name(snakemake):
+    status, output = snakemake("--dry-run", pears=100)
+    assert status != 0
+    assert "'pears' was unexpected" in output
+
+
+@pytest.mark.pysr
+def test_pysr_recovers_the_circuit(snakemake, tmp_path):
+    status, output = snakemake("--config", "systems=[circuit]", "methods=[flow]", "engines=[pysr]")
+    assert status == 0, output
+    row = pd.read_parquet(tmp_path / "results" / "quick" / "sr" / "fig4.parquet").iloc[0]
+    assert (row["engine"], row["exact"]) == ("pysr", True)
