@@ -25,7 +25,7 @@ from graphlaw.verdict import judge
 if TYPE_CHECKING:
     from graphlaw.flow.training import Trainer
 
-ROUNDS = 12  # of refinement
+ROUNDS = 14  # of refinement
 
 
 @dataclass(frozen=True)

@@ -92,12 +92,23 @@ class Grammar:
             yield from (apply(function, linear(turns / spread)) for turns in (2, 4, 7))
         for size in sizes:
             yield from (apply("exp", linear(-1 / size)), apply("tanh", linear(1 / size)))
-            yield inverse(add(mul(value, value), const(rough(size * size))))
-            yield from [inverse(add(value, const(rough(size))))] if positive else []
+            # Falling from 1 to 0, and rising from 0 to 1.
+            for exponent in (1, 2) if positive else (2,):
+                raised = power(value, const(exponent))
+                falling = inverse(add(raised, const(rough(size**exponent))))
+                yield from (falling, mul(raised, falling))
+        if positive and sizes:
+            shifted = add(value, const(rough(sizes[len(sizes) // 2])))
+            yield from (
+                apply("log", shifted),
+                power(shifted, const(REAL_POWER)),
+                power(shifted, const(-2 - REAL_POWER)),
+            )
         yield apply("exp", linear(1 / spread))
         yield apply("exp", scale(rough(-1 / spread**2), mul(value, value)))
         for root in (low, middle, high):
             yield apply("tanh", linear(3 / spread, rough(root)))
+            yield from (inverse(add(ONE, apply("exp", linear(slope / spread, rough(root))))) for slope in (-6, 6))
 
     def roots(self, hole: dict[Level, Expr]) -> list[Expr]:
         """The simplest terms: one atom, as it is or aggregated."""

@@ -14,11 +14,15 @@ from graphlaw.graphs.batch import Level
 from graphlaw.symbolic.refinement.grammar import Grammar
 from graphlaw.symbolic.refinement.screen import Site, Stack, StackEvaluator, hole, sites
 from graphlaw.symbolic.refinement.selection import Model, Pool
-from graphlaw.symbolic.refinement.terms import normalised
+from graphlaw.symbolic.refinement.terms import cost, has_constants, normalised, outline
+from graphlaw.symbolic.refinement.tuning import tuned_beside
 
 DEPTH = 4
 BEAM = 8
-PER_SITE = 3
+INNER_BEAM = 3  # of the beam, the terms that may also change under a function
+PER_SITE = 8
+TUNED = 12  # of each depth's terms
+THRIFT = 0.1
 KEPT = 40  # of each depth's terms, for the pool
 MOST_CELLS = 12_000_000  # in one stack; with more atoms, each round draws its own share
 LONGEST_TERM = 30
@@ -41,8 +45,12 @@ class Growth:
         self._stacks: dict[tuple[str, Level], Stack] = {}
         self._parts: list[Expr] = []
 
-    def propose(self, model: Model, price: float, shaped: bool) -> list[Proposal]:
-        """The terms that would help `model` most, best first."""
+    def propose(self, model: Model, price: float, shaped: bool, daring: float) -> list[Proposal]:
+        """The terms that would help `model` most, best first. `daring` lets chance pick the paths to follow."""
+
+        def luck() -> float:
+            return daring * self.rng.gumbel()
+
         self._start_round(model)
         holes = {level: hole(level, self.pool.graphs.target_dim) for level in Level}
         roots = self.grammar.roots(holes)
@@ -50,7 +58,7 @@ class Growth:
             (Site(root, next(node for node in root.walk() if node.op == "param")), None) for root in roots
         ]
         places += [(site, term) for term in model.terms for site in self._sites(term)]
-        found: dict[Expr, Proposal] = {}
+        found: dict[str, Proposal] = {}
         tried = set()
         for _ in range(DEPTH):
             options = []
@@ -58,16 +66,38 @@ class Growth:
                 if site not in tried:
                     tried.add(site)
                     options += [(*option, site, origin) for option in self._screen(site, model, price, shaped)]
-            fresh: list[Proposal] = []
-            for score, atom, site, origin in sorted(options, key=lambda option: option[0]):
+            fresh: dict[str, Proposal] = {}
+            for score, atom, site, origin in sorted(options, key=lambda option: option[0] - luck()):
                 with suppress(FormulaError):
                     term = normalised(substitute(site.template, {site.hole: atom}))
-                    if term not in found and term not in model.terms and size(term) <= LONGEST_TERM:
-                        fresh.append(found.setdefault(term, Proposal(score, term, origin)))
+                    if outline(term) not in found and term not in model.terms and size(term) <= LONGEST_TERM:
+                        fresh.setdefault(outline(term), Proposal(score, term, origin))
                 if len(fresh) == KEPT:
                     break
-            places = [(site, one.origin) for one in fresh[:BEAM] for site in self._sites(one.term) if not site.inner]
+            # First guesses of inner constants say little, so cheap terms get tuned ahead of those that fit best.
+            loose = [key for key, one in fresh.items() if has_constants(one.term)]
+            for key in sorted(loose, key=lambda key: fresh[key].score + THRIFT * cost(fresh[key].term) - luck())[
+                :TUNED
+            ]:
+                fresh[key] = self._tuned(fresh[key], model, price)
+            found |= fresh
+            beam = sorted(fresh.values(), key=lambda one: one.score - luck())[:BEAM]
+            places = [
+                (site, one.origin)
+                for rank, one in enumerate(beam)
+                for site in self._sites(one.term)
+                if rank < INNER_BEAM or not site.inner
+            ]
         return sorted(found.values(), key=lambda proposal: proposal.score)
+
+    def _tuned(self, proposal: Proposal, model: Model, price: float) -> Proposal:
+        origin = proposal.origin
+        beside = self.pool.fit(set(model.terms) - {origin}) if origin is not None and has_constants(origin) else model
+        (term,) = tuned_beside(self.pool, beside, [proposal.term], steps=8)
+        with np.errstate(all="ignore"):
+            column = self.evaluate.guess(term) / self.pool.tolerance
+        score = float(model.scores_with(column[:, None], np.array([cost(term)]), price).min())
+        return Proposal(score, term, origin) if score < proposal.score else proposal
 
     def _sites(self, term: Expr) -> list[Site]:
         with suppress(FormulaError):

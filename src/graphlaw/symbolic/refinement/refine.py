@@ -18,9 +18,10 @@ from graphlaw.formula.tree import ONE, Expr, FormulaError
 from graphlaw.graphs.batch import Floats, Graphs
 from graphlaw.graphs.split import Split, head
 from graphlaw.monitor import Monitor
-from graphlaw.symbolic.refinement.explore import Explorer, tuned
+from graphlaw.symbolic.refinement.explore import Explorer
 from graphlaw.symbolic.refinement.selection import FLOOR, Pool, symbol_price
 from graphlaw.symbolic.refinement.terms import LONGEST_EXPANDED, as_vector, cost, simpler, terms_of
+from graphlaw.symbolic.refinement.tuning import tuned
 
 # Target values, and nodes and edges, in the samples that terms are searched on and that formulas are judged on.
 SEARCH_SAMPLE = 1000, 12_000
@@ -104,6 +105,6 @@ def _seed_terms(formulas: Iterable[Expr], graphs: Graphs) -> list[Expr]:
         with suppress(FormulaError):
             terms |= dict.fromkeys(terms_of(formula))
     terms |= dict.fromkeys([whole for term in terms for whole in as_vector(term, graphs.schema)])
-    shortest = [term for term in sorted(terms, key=cost)[: MOST_SEEDS] if cost(term) <= LONGEST_SEED]
+    shortest = [term for term in sorted(terms, key=cost)[:MOST_SEEDS] if cost(term) <= LONGEST_SEED]
     relatives = (other for term in shortest if cost(term) <= LONGEST_EXPANDED for other in simpler(term))
     return [*shortest, *islice(relatives, 4 * MOST_SEEDS)]

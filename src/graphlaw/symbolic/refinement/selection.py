@@ -12,7 +12,7 @@ from graphlaw.formula.error import EXACT
 from graphlaw.formula.evaluate import Evaluator
 from graphlaw.formula.tree import Expr
 from graphlaw.graphs.batch import Floats, Graphs
-from graphlaw.symbolic.refinement.terms import cost
+from graphlaw.symbolic.refinement.terms import cheapest_first, cost
 
 MOST_TERMS = 14
 CLIFF = 300.0
@@ -113,7 +113,7 @@ class Pool:
 
     def fit(self, terms: Iterable[Expr]) -> Model:
         """The model of those terms that are usable and add something to the cheaper ones."""
-        ordered = sorted(set(terms), key=lambda term: (cost(term), term.key))
+        ordered = cheapest_first(terms)
         self.offer(ordered)
         places = [place for term in ordered if (place := self._places[term]) is not None][: len(self.target)]
         while True:

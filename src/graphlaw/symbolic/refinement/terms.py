@@ -1,14 +1,25 @@
 """Terms: the summands of a formula without their coefficients, and their simpler relatives."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import lru_cache
 
-from graphlaw.formula.algebra import add, axis, mul, rebuild, scale, split_coefficient, substitute
+from graphlaw.formula.algebra import (
+    add,
+    apply,
+    axis,
+    mul,
+    power,
+    rebuild,
+    scale,
+    split_coefficient,
+    split_power,
+    substitute,
+)
 from graphlaw.formula.readings import component
 from graphlaw.formula.simplify import expand
 from graphlaw.formula.text import size
-from graphlaw.formula.tree import ONE, Expr, FormulaError, var
+from graphlaw.formula.tree import Expr, FormulaError, const, var
 from graphlaw.graphs.batch import Schema
 
 LONGEST_EXPANDED = 30  # the relatives of a longer term would multiply out into thousands
@@ -22,8 +33,26 @@ def cost(term: Expr) -> float:
     return size(term) + 2 + sum(_SURCHARGE.get(node.op, 0.0) + is_tunable(node) for node in term.walk())
 
 
+def cheapest_first(terms: Iterable[Expr]) -> list[Expr]:
+    """Distinct terms, in an order that is the same in every process."""
+    return sorted(set(terms), key=lambda term: (cost(term), term.key))
+
+
 def is_tunable(node: Expr) -> bool:
     return node.op == "const" and not (2 * node.value).is_integer()
+
+
+def has_constants(term: Expr) -> bool:
+    return any(map(is_tunable, term.walk()))
+
+
+@lru_cache(maxsize=100_000)
+def outline(term: Expr) -> str:
+    """What a term is, but for the values of its inner constants."""
+    if not term.args:
+        return "?" if is_tunable(term) else term.key
+    parts = map(outline, term.args)
+    return f"{term.op}{term.name}({','.join(sorted(parts) if term.op in ('add', 'mul') else parts)})"
 
 
 def terms_of(expr: Expr) -> list[Expr]:
@@ -37,14 +66,25 @@ def normalised(term: Expr) -> Expr:
 
 def _without_spare_numbers(expr: Expr) -> Expr:
     args = [_without_spare_numbers(arg) for arg in expr.args]
+    if expr.op == "log" and split_coefficient(args[0])[1].op == "exp":
+        number, rest = split_coefficient(args[0])
+        return add(apply("log", const(number)), rest.args[0])
     if expr.op == "pow" and args[1].op == "const":
         number = abs(split_coefficient(max(args[0].operands("add"), key=lambda part: part.op != "const"))[0])
         base = add(*(_divided(part, number) for part in args[0].operands("add")))
-        return mul(rebuild(expr, [scale(number, ONE), args[1]]), rebuild(expr, [base, args[1]]))
-    if expr.op == "exp":
-        parts = expand(args[0])
-        return mul(*(rebuild(expr, [add(*(p for p in parts if (p.op == "const") == kind))]) for kind in (True, False)))
-    return rebuild(expr, args)
+        return _one_exponential(mul(power(const(number), args[1]), power(base, args[1])))
+    return _one_exponential(rebuild(expr, args))
+
+
+def _one_exponential(expr: Expr) -> Expr:
+    """exp(a + 1)^2 * exp(b) as a number times exp(2 a + b)."""
+    factors = [split_power(factor) for factor in expr.operands("mul")]
+    parts = [part for base, times in factors if base.op == "exp" for part in expand(scale(times, base.args[0]))]
+    if not parts:
+        return expr
+    others = (power(base, const(times)) for base, times in factors if base.op != "exp")
+    sums = (add(*(part for part in parts if (part.op == "const") == kind)) for kind in (True, False))
+    return mul(*others, *(apply("exp", total) for total in sums))
 
 
 def _divided(part: Expr, number: float) -> Expr:
@@ -87,4 +127,4 @@ def _variants(expr: Expr) -> Iterator[Expr]:
     if len(expr.args) == 1 and expr.args[0].level == expr.level and expr.args[0].dim == expr.dim:
         yield expr.args[0]
     if expr.op == "pow" and is_tunable(expr.args[1]):
-        yield rebuild(expr, [expr.args[0], scale(round(expr.args[1].value), ONE)])
+        yield rebuild(expr, [expr.args[0], const(round(expr.args[1].value))])
