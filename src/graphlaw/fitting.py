@@ -19,7 +19,8 @@ from graphlaw.formula.tree import Expr
 from graphlaw.graphs.assemble import assemble
 from graphlaw.graphs.batch import Graphs, with_components
 from graphlaw.graphs.reading import understand
-from graphlaw.graphs.split import head, split
+from graphlaw.graphs.sampling import head
+from graphlaw.graphs.split import split
 from graphlaw.graphs.tables import Data, read_tables
 from graphlaw.law import Law
 from graphlaw.monitor import Monitor

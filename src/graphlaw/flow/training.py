@@ -4,7 +4,6 @@ import math
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-import numpy as np
 import torch
 from torch.nn.functional import mse_loss, smooth_l1_loss
 
@@ -13,8 +12,8 @@ from graphlaw.flow.network import WIDTH, Network
 from graphlaw.flow.skeleton import Flow
 from graphlaw.flow.soap import Soap
 from graphlaw.formula.error import relative_error, scaled_rmse
-from graphlaw.graphs.batch import Level
-from graphlaw.graphs.split import Split, head
+from graphlaw.graphs.sampling import batches, head, sample
+from graphlaw.graphs.split import Split
 from graphlaw.monitor import Monitor
 from graphlaw.settings import Training
 
@@ -28,19 +27,16 @@ class Trainer:
 
     def __init__(self, data: Split, training: Training, seed: int, monitor: Monitor) -> None:
         self.training, self.seed, self.monitor = training, seed, monitor
-        self.scaling = Scaling(head(data.train, 4000, 200_000), training.repaired)
-        self.validation = Batch(head(data.validation, 4000, 200_000), self.scaling)
-        self._train = head(data.train, MOST_ROWS, MOST_ROWS)
-        snapshots = self._train.rows(Level.GRAPH)
-        rows = (self._train.rows(Level.NODE) + self._train.rows(Level.EDGE)) / snapshots
-        size = max(1, int(training.batch * min(1, ROWS_PER_SNAPSHOT / rows)))
-        self.epoch = max(1, snapshots // size)
-        self._chunks = np.array_split(np.arange(snapshots), self.epoch)
+        self.scaling = Scaling(sample(data.train, 4000, 200_000), training.repaired)
+        self.validation = Batch(sample(data.validation, 4000, 200_000), self.scaling)
+        train = head(data.train, MOST_ROWS, MOST_ROWS)
+        self._makers = batches(train, training.batch, training.batch * ROWS_PER_SNAPSHOT, MOST_ROWS)
+        self.epoch = len(self._makers)
         self._batches: dict[int, Batch] = {}
 
     def _batch(self, place: int) -> Batch:
         if place not in self._batches:
-            self._batches[place] = Batch(self._train.take(self._chunks[place]), self.scaling)
+            self._batches[place] = Batch(self._makers[place](), self.scaling)
         return self._batches[place]
 
     def __getstate__(self) -> dict[str, object]:

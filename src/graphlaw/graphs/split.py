@@ -1,4 +1,4 @@
-"""Training, validation and test data, and samples of them."""
+"""Training, validation and test data."""
 
 from dataclasses import dataclass, replace
 
@@ -41,14 +41,6 @@ def split(graphs: Graphs, seed: int) -> Split:
         return Split(*(_scoring_only(graphs, rows[part == k]).take(np.unique(snapshot[part == k])) for k in range(3)))
     train, validation = (graphs.take(rng.permutation(snapshots[part == k])) for k in range(2))
     return Split(train, validation, graphs.take(snapshots[part == 2]))
-
-
-def head(graphs: Graphs, targets: int, rows: int) -> Graphs:
-    """The first snapshots that give `targets` scored values, but hold no more than about `rows` nodes and edges."""
-    scored = np.bincount(graphs.owner(graphs.target_level, Level.GRAPH), graphs.scored) * graphs.target_dim
-    size = graphs.counts(Level.NODE, Level.GRAPH) + graphs.counts(Level.EDGE, Level.GRAPH)
-    count = 1 + min(np.searchsorted(np.cumsum(scored), targets), np.searchsorted(np.cumsum(size), rows))
-    return graphs if count >= graphs.rows(Level.GRAPH) else graphs.take(np.arange(count))
 
 
 def _parts(rank: Ints) -> Ints:

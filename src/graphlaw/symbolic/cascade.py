@@ -9,7 +9,8 @@ from graphlaw.formula.evaluate import Evaluator
 from graphlaw.formula.parse import parse
 from graphlaw.formula.simplify import simplify
 from graphlaw.formula.text import size, to_text
-from graphlaw.graphs.split import Split, head
+from graphlaw.graphs.sampling import head
+from graphlaw.graphs.split import Split
 from graphlaw.monitor import Monitor
 
 SAMPLE = 4000, 60_000  # target values, and nodes and edges

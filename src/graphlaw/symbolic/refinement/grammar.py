@@ -125,5 +125,6 @@ class Grammar:
         return counted + [aggregate(op, span, value) for op in ops for value in values if value.dim == 1 or op != "max"]
 
     def _keeps_sign(self, value: Expr) -> bool:
+        """Zeros may be, since a total over no neighbours need not reach any target."""
         values = self.evaluate(value, value.level)
-        return bool((values > 0).all() or (values < 0).all())
+        return bool((values >= 0).all() or (values <= 0).all())

@@ -16,7 +16,8 @@ from graphlaw.formula.simplify import simplify
 from graphlaw.formula.text import size, to_text
 from graphlaw.formula.tree import ONE, Expr, FormulaError
 from graphlaw.graphs.batch import Floats, Graphs
-from graphlaw.graphs.split import Split, head
+from graphlaw.graphs.sampling import sample
+from graphlaw.graphs.split import Split
 from graphlaw.monitor import Monitor
 from graphlaw.symbolic.refinement.explore import Explorer
 from graphlaw.symbolic.refinement.selection import FLOOR, Pool, symbol_price
@@ -36,13 +37,13 @@ def refine(data: Split, seeds: Iterable[Expr], rounds: int, grow: bool, seed: in
 
     `attrs["settled"]` says that the winner is exact and no mere series, so that searching on would be in vain.
     """
-    explorer = Explorer(head(data.train, *SEARCH_SAMPLE), seed, grow, monitor)
+    explorer = Explorer(sample(data.train, *SEARCH_SAMPLE), seed, grow, monitor)
     dim = data.train.target_dim
     constants = [ONE] if dim == 1 else [axis(place, dim) for place in range(dim)]
     explorer.pool.offer([*constants, *_seed_terms(seeds, data.train)])
     explorer.run(rounds)
 
-    train, validation = head(data.train, *JUDGING_SAMPLE), head(data.validation, *JUDGING_SAMPLE)
+    train, validation = sample(data.train, *JUDGING_SAMPLE), sample(data.validation, *JUDGING_SAMPLE)
     pool = Pool(train, tolerance(train.observed))
     best = pool.fit(explorer.best(explorer.pool.price))
     pilot = best.formula(dim)

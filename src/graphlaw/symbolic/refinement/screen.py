@@ -81,7 +81,7 @@ class Stack:
     @classmethod
     def of(cls, atoms: list[Expr], level: Level, evaluate: Evaluator) -> "Stack":
         values = {atom: np.atleast_2d(evaluate(atom, level)) for atom in atoms}
-        atoms = [atom for atom, own in values.items() if np.isfinite(own).all()]
+        atoms = [atom for atom, own in values.items() if np.isfinite(own).any()]
         stacked = np.empty(
             (len(atoms), max([atom.dim for atom in atoms], default=1), evaluate.graphs.rows(level)), order="F"
         )

@@ -1,0 +1,99 @@
+"""Samples of a batch: whole snapshots where they are small, neighbourhoods where they are not."""
+
+import math
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from graphlaw.graphs.batch import Graphs, Ints, Level, runs
+
+OVERSIZE = 3  # a sample of whole snapshots may be so many times larger than asked for
+FEWEST_SNAPSHOTS = 8
+FEWEST_TOTALS = 200
+FEWEST_CENTRES = 64  # target rows in a batch of neighbourhoods
+
+
+def head(graphs: Graphs, targets: int, rows: int) -> Graphs:
+    """The first snapshots that give `targets` scored values, but hold no more than about `rows` nodes and edges."""
+    scored = np.bincount(graphs.owner(graphs.target_level, Level.GRAPH), graphs.scored) * graphs.target_dim
+    size = graphs.counts(Level.NODE, Level.GRAPH) + graphs.counts(Level.EDGE, Level.GRAPH)
+    count = 1 + min(np.searchsorted(np.cumsum(scored), targets), np.searchsorted(np.cumsum(size), rows))
+    return _first(graphs, int(count))
+
+
+def sample(graphs: Graphs, targets: int, rows: int) -> Graphs:
+    """Like `head`, but of several snapshots, so that their own variables vary, and of parts of large ones."""
+
+    def fits(part: Graphs) -> bool:
+        return len(part.observed) <= OVERSIZE * targets and _size(part) <= OVERSIZE * rows
+
+    def thinned(part: Graphs) -> Graphs:
+        wanted = targets // part.target_dim
+        centres = _shuffled_targets(part)[: min(wanted, max(wanted // 3, rows // _reach(part)))]
+        return around(part, centres, all_nodes=part.rows(Level.NODE) <= OVERSIZE * rows)
+
+    few = head(graphs, targets, rows)
+    several = few if few.rows(Level.GRAPH) >= FEWEST_SNAPSHOTS else _first(graphs, FEWEST_SNAPSHOTS)
+    if graphs.target_level == Level.GRAPH:  # a snapshot gives one target only, and cannot be thinned
+        return max(several, head(graphs, FEWEST_TOTALS, OVERSIZE**2 * rows), key=_size)
+    if fits(several):
+        return several
+    spread = thinned(several)
+    # In a dense graph two hops reach everything, and only fewer snapshots make the sample smaller.
+    return spread if _size(spread) <= OVERSIZE * max(rows, _size(few)) else few if fits(few) else thinned(few)
+
+
+def batches(graphs: Graphs, snapshots: int, rows: int, most_rows: int) -> list[Callable[[], Graphs]]:
+    """Makers of training batches of up to `snapshots`, or about `rows` nodes and edges; `most_rows` in all."""
+    count = graphs.rows(Level.GRAPH)
+    usual = _size(graphs) / count
+    if usual <= OVERSIZE * max(rows, FEWEST_CENTRES * _reach(graphs)) or graphs.target_level == Level.GRAPH:
+        size = max(1, min(snapshots, int(rows / usual)))
+        return [partial(graphs.take, chunk) for chunk in np.array_split(np.arange(count), max(1, count // size))]
+    centres = max(FEWEST_CENTRES, rows // _reach(graphs))
+    chosen = _shuffled_targets(graphs)[: max(centres, OVERSIZE * most_rows // _reach(graphs))]
+    return [partial(around, graphs, chunk) for chunk in np.array_split(chosen, max(1, len(chosen) // centres))]
+
+
+def around(graphs: Graphs, rows: Ints, all_nodes: bool = False) -> Graphs:
+    """Some target rows, with all that lies within two hops upstream of them. Totals over nodes need `all_nodes`."""
+
+    def incoming(nodes: Ints) -> Ints:
+        first = np.searchsorted(graphs.receiver, nodes)
+        return runs(first, np.searchsorted(graphs.receiver, nodes, side="right") - first)
+
+    centres = rows if graphs.target_level == Level.NODE else graphs.receiver[rows]
+    near = np.union1d(centres, graphs.sender[incoming(centres)])
+    edges = incoming(near)
+    nodes = np.arange(graphs.rows(Level.NODE)) if all_nodes else np.union1d(near, graphs.sender[edges])
+    snapshots, node_graph = np.unique(graphs.node_graph[nodes], return_inverse=True)
+    kept = {Level.GRAPH: snapshots, Level.NODE: nodes, Level.EDGE: edges}
+    at_target = kept[graphs.target_level]
+    return replace(
+        graphs,
+        system=graphs.system[snapshots],
+        node_graph=node_graph,
+        sender=np.searchsorted(nodes, graphs.sender[edges]),
+        receiver=np.searchsorted(nodes, graphs.receiver[edges]),
+        values={name: value.take(kept[graphs.schema[name].level], axis=-1) for name, value in graphs.values.items()},
+        target=np.where(np.isin(at_target, rows), graphs.target.take(at_target, axis=-1), np.nan),
+    )
+
+
+def _first(graphs: Graphs, count: int) -> Graphs:
+    return graphs if count >= graphs.rows(Level.GRAPH) else graphs.take(np.arange(count))
+
+
+def _size(graphs: Graphs) -> int:
+    return graphs.rows(Level.NODE) + graphs.rows(Level.EDGE)
+
+
+def _reach(graphs: Graphs) -> int:
+    """About how many nodes and edges lie within two hops of a node."""
+    return math.ceil(2 * (1 + graphs.rows(Level.EDGE) / graphs.rows(Level.NODE)) ** 2)
+
+
+def _shuffled_targets(graphs: Graphs) -> Ints:
+    return np.random.default_rng(0).permutation(np.flatnonzero(graphs.scored))
