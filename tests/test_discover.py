@@ -70,7 +70,7 @@ def test_a_message_under_a_function_is_regressed_raw_and_put_in():
     tables = with_target(random_tables(1500), lambda e: e.w * e.x_j, lambda total, nodes: np.tanh(0.5 * total))
     study = Study.open(tables, "y", Settings("flow", threads=1, engine_effort=0.3), directed=True)
     flow = Flow((Layer("e1", ("E", "V"), 1), Layer("v1", ("e1",), 1, (("e1", "sum"),))))
-    components = study.symbolize(pd.DataFrame({"layers": [flow.to_json()]}))
+    components = study.symbolize(pd.DataFrame({"layers": [flow.to_json()], "accepted": True}))
     assert not components["is_term"].all()
     assert study.conclude(study.fine_tune(components), None, components).verdict == "exact"
 

@@ -66,6 +66,13 @@ def test_bad_input_names_its_cause_in_one_line(tmp_path, change, cause):
     assert "\n" not in str(raised.value)
 
 
+def test_spellings_of_one_id_and_of_one_vector(tmp_path):
+    nodes = "node,Pos X,pos y,y\nZu\u0308rich,1,2,0\n7.0,3,4,0\n"
+    graphs = from_csv(tmp_path, nodes, "source,target\nZ\u00fcrich,7\n")
+    assert graphs.values["Pos"].tolist() == [[3, 1], [4, 2]]
+    assert edge_set(graphs) == [(0, 1), (1, 0)]
+
+
 def test_one_way_rows_need_a_stated_direction(path_of_three):
     with pytest.raises(InputError, match="--undirected or --directed"):
         batch(path_of_three, "y")

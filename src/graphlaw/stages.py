@@ -83,7 +83,7 @@ class Study:
         front = front.assign(chosen=front.index == front["score"].idxmin())
         expr = parse(front["formula"][front["chosen"]].item(), self.reading.variables)
         origin = {name: getattr(self.settings, name) for name in ("method", "engine", "seed", "penalty")}
-        origin |= {"flow": None if trace is None else trace["flow"].iloc[-1], "cut_short": self.monitor.cut_short}
+        origin |= {"flow": None if trace is None else str(found_flow(trace)), "cut_short": self.monitor.cut_short}
         tables: dict[str, Any] = {"front": front, "trace": trace, "components": components}
         judgement = asdict(judge(expr, self.data))
         return Law(expr, self.reading.for_law(expr.variables()), origin=origin, **judgement, **tables)

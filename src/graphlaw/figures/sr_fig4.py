@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 
 from graphlaw.figures.page import BAD, FAINT, GOOD, SYSTEM_TITLES, scale_note
 
-WIDTH, ROW = 15.0, 0.52  # inches
+WIDTH, ROW = 15.0, 0.62  # inches
 COLUMNS = {
     "method": 0.2,
     "formula": 1.7,
@@ -28,7 +28,7 @@ def draw(table: pd.DataFrame) -> Figure:
     axes = figure.add_axes((0, 0, 1, 1), xlim=(0, WIDTH), ylim=(rows, 0))
     axes.set_axis_off()
     axes.text(0.2, 0.6, f"Figure 4. Learned formulas ({scale_note(table)})", size=13, weight="bold", va="center")
-    _write_row(axes, 1.5, list(COLUMNS), FAINT)
+    _write_row(axes, 1.5, list(COLUMNS), "black")
     line = 2.4
     for system, of_system in table.groupby("system", sort=False):
         axes.axhspan(line - 0.35, line + 0.35, color="#eeeeee", linewidth=0)

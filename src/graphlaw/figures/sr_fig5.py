@@ -1,5 +1,6 @@
 """Figure 5: the message-passing flows that the search found."""
 
+import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -42,25 +43,38 @@ def draw_flow(axes: Axes, flow: Flow) -> None:
     """Graphs, nodes and edges each have a lane, and layers follow one another from the left."""
     boxes: dict[str, Text] = {}
 
-    def place(name: str, column: int, label: str, style: str, weight: float = 0.8) -> None:
+    def place(name: str, column: float, label: str, style: str, weight: float = 0.8) -> None:
         frame = {"boxstyle": style, "facecolor": LEVEL_COLOURS[level_of(name)], "linewidth": weight}
         boxes[name] = axes.text(column, -level_of(name), label, ha="center", va="center", bbox=frame, zorder=3)
 
     for source in dict.fromkeys(source for _, source in flow.connections if is_raw(source)):
         place(source, 0, source, "circle")
-    for column, layer in enumerate(flow.layers, start=1):
+    for layer in flow.layers:
+        column = 1 + max((boxes[source].get_position()[0] for source in layer.inputs), default=0)
+        while (column, -layer.level) in [box.get_position() for box in boxes.values()]:
+            column += 1
         place(layer.name, column, f"{layer.name}: {layer.size}", "round", 2.0 if layer is flow.output else 0.8)
+    spots = np.array([box.get_position() for box in boxes.values()])
     for name, source in flow.connections:
-        start, end = boxes[source], boxes[name]
-        (x0, y0), (x1, y1) = start.get_position(), end.get_position()
-        ends = {"patchA": start.get_bbox_patch(), "patchB": end.get_bbox_patch()}
-        bend = 0.25 * any(
-            y0 == y1 == box.get_position()[1] and x0 < box.get_position()[0] < x1 for box in boxes.values()
+        start, end = (np.array(boxes[box].get_position()) for box in (source, name))
+        across = np.array([1, -1]) * (end - start)[::-1]
+        # An arrow that would run through a box goes round it.
+        bend = 0.4 * any(start[0] < spot[0] < end[0] and (spot - start) @ across == 0 for spot in spots)
+        arrow = FancyArrowPatch(
+            tuple(start),
+            tuple(end),
+            patchA=boxes[source].get_bbox_patch(),
+            patchB=boxes[name].get_bbox_patch(),
+            connectionstyle=f"arc3,rad={bend}",
+            arrowstyle="-|>",
+            mutation_scale=12,
+            color=FAINT,
+            zorder=4,
         )
-        curve = {"connectionstyle": f"arc3,rad={-bend}", "arrowstyle": "-|>", "mutation_scale": 12, "zorder": 4}
-        axes.add_patch(FancyArrowPatch((x0, y0), (x1, y1), color=FAINT, **ends, **curve))  # type: ignore[arg-type]
+        axes.add_patch(arrow)
         if op := dict(flow[name].aggregators).get(source):
+            x, y = (start + end + bend * across) / 2
             plate = {"facecolor": "white", "linewidth": 0, "pad": 1}
-            axes.text((x0 + x1) / 2, (y0 + y1) / 2, op, size=8, ha="center", va="center", bbox=plate, zorder=5)
-    axes.set(xlim=(-0.45, len(flow.layers) + 0.55), ylim=(-2.4, 0.4), xticks=[], yticks=[])
+            axes.text(x, y, op, size=8, ha="center", va="center", bbox=plate, zorder=5)
+    axes.set(xlim=(-0.45, spots[:, 0].max() + 0.55), ylim=(-2.4, 0.4), xticks=[], yticks=[])
     axes.spines[:].set_color("#cccccc")

@@ -1,10 +1,10 @@
 """The four-step search for a flow (2.3): blocks, layers, inputs, embedding sizes."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
-from itertools import islice
-from typing import Any
+from functools import partial
+from typing import Any, NamedTuple
 
 import pandas as pd
 
@@ -13,7 +13,7 @@ from graphlaw.flow.skeleton import Flow, full_flow, symdl_flow
 
 BLOCKS = (1, 2, 3)
 HIDDEN_SIZE = 3
-TIGHT_ATTEMPTS = 2  # an embedding with no spare channel sometimes trains into a local minimum
+TIGHT_ATTEMPTS = (0, 1)  # an embedding with no spare channel sometimes trains into a local minimum
 # Below this relative error, two short trainings of equally good flows differ by chance, often threefold.
 RESOLUTION = 0.03
 
@@ -21,6 +21,12 @@ RESOLUTION = 0.03
 def score(error: float, count: float, penalty: float, repaired: bool) -> float:
     """The paper's l + λc, or with the log of the error, which does not prune terms that are small but real."""
     return (math.log(error + RESOLUTION) if repaired else error) + penalty * count
+
+
+class Trial(NamedTuple):
+    flow: Flow
+    parts: int  # what its step counts as complexity
+    attempt: int = 0
 
 
 class Search:
@@ -36,71 +42,71 @@ class Search:
         self.rows: list[dict[str, Any]] = []
 
     def run(self, method: str) -> pd.DataFrame:
-        """The trace: one row for each flow that was tried. The last row holds the result."""
+        """The trace: one row for each flow that was tried. The last accepted row holds the result."""
         if method in ("symdl", "fullgn"):
             flow = symdl_flow(*self.shape) if method == "symdl" else full_flow(1, *self.shape)
         else:
-            flow = self._best("blocks", {blocks: full_flow(blocks, *self.shape) for blocks in BLOCKS})
-            flow = self._prune("layers", flow, self._without_a_layer, lambda flow: len(flow.layers))
-            flow = self._prune("inputs", flow, self._without_an_input, lambda flow: len(flow.connections))
+            flow = self._best("blocks", [Trial(full_flow(blocks, *self.shape), blocks) for blocks in BLOCKS])
+            flow = self._prune("layers", Trial(flow, len(flow.layers)), self._without_a_layer)
+            flow = self._prune("inputs", Trial(flow, len(flow.connections)), _without_an_input)
             flow = self._shrink(flow)
-        self._best("result", {flow.complexity: flow}, TIGHT_ATTEMPTS)
+        self._best("result", [Trial(flow, flow.complexity, attempt) for attempt in TIGHT_ATTEMPTS])
         return pd.DataFrame(self.rows)
 
-    def _best(self, step: str, flows: dict[int, Flow], attempts: int = 1) -> Flow:
-        """The best of some flows, keyed by their counts."""
-        tried = list(self._try(step, [(flow, count) for count, flow in flows.items()], attempts))
-        flow, row = min(tried, key=lambda entry: entry[1]["score"])
+    def _best(self, step: str, trials: list[Trial]) -> Flow:
+        trial, row = min(self._try(step, trials), key=lambda entry: entry[1]["score"])
         row["accepted"] = True
-        return flow
+        return trial.flow
 
-    def _prune(
-        self, step: str, flow: Flow, smaller: Callable[[Flow], Iterable[Flow]], count: Callable[[Flow], int]
-    ) -> Flow:
+    def _prune(self, step: str, start: Trial, smaller: Callable[[Flow], list[Trial]]) -> Flow:
         """Take each deletion that lowers the score, until none does."""
-        ((_, best),) = self._try(step, [(flow, count(flow))])
+        ((kept, best),) = self._try(step, [start])
         while not best["accepted"]:
             best["accepted"] = True
-            for option, row in self._try(step, [(option, count(option)) for option in dict.fromkeys(smaller(flow))]):
+            for trial, row in self._try(step, list(dict.fromkeys(smaller(kept.flow)))):
                 if row["score"] < best["score"] and not self.monitor.out_of_time():
-                    flow, best = option, row
+                    kept, best = trial, row
                     break
-        return flow
+        return kept.flow
 
-    def _without_a_layer(self, flow: Flow) -> list[Flow]:
-        return [flow.without_layer(layer.name, self.raw) for layer in reversed(flow.hidden)]
-
-    def _without_an_input(self, flow: Flow) -> list[Flow]:
-        return [flow.without_input(*connection) for connection in flow.connections]
+    def _without_a_layer(self, flow: Flow) -> list[Trial]:
+        options = (flow.without_layer(layer.name, self.raw) for layer in reversed(flow.hidden))
+        return [Trial(option, len(option.layers)) for option in options]
 
     def _shrink(self, flow: Flow) -> Flow:
         """Size each embedding while the others stay large."""
         shrunk = flow
         for layer in flow.hidden:
-            sizes = {size: flow.with_layer(replace(layer, size=size)) for size in range(layer.size, 0, -1)}
-            shrunk = shrunk.with_layer(self._best("sizes", sizes, TIGHT_ATTEMPTS)[layer.name])
+            tight = self._prune("sizes", Trial(flow, layer.size), partial(_narrower, layer.name))
+            shrunk = shrunk.with_layer(tight[layer.name])
         return shrunk
 
-    def _try(
-        self, step: str, flows: list[tuple[Flow, int]], attempts: int = 1
-    ) -> Iterator[tuple[Flow, dict[str, Any]]]:
+    def _try(self, step: str, trials: list[Trial]) -> Iterator[tuple[Trial, dict[str, Any]]]:
         """Train flows in turn, and add a row to the trace for each. Past the time limit, only the first."""
-        trained = self.candidates.trained([(flow, attempt) for flow, _ in flows for attempt in range(attempts)])
-        for flow, count in self.monitor.track(flows, f"searching {step}", len(flows)):
-            runs = list(islice(trained, attempts))
-            best = min(runs, key=lambda run: run.error)
+        trained = self.candidates.trained([(trial.flow, trial.attempt) for trial in trials])
+        for trial, candidate in zip(self.monitor.track(trials, f"searching {step}", len(trials)), trained, strict=True):
             row = {
                 "step": step,
-                "flow": str(best.settled),
-                "error": best.error,
-                "count": count,
-                "complexity": flow.complexity,
-                "score": score(best.error, count, self.penalty, self.candidates.trainer.training.repaired),
+                "flow": str(candidate.settled),
+                "error": candidate.error,
+                "count": trial.parts,
+                "complexity": trial.flow.complexity,
+                "score": score(candidate.error, trial.parts, self.penalty, self.candidates.trainer.training.repaired),
                 "accepted": False,
-                "seconds": sum(run.seconds for run in runs),
-                "layers": best.settled.to_json(),
+                "seconds": candidate.seconds,
+                "layers": candidate.settled.to_json(),
             }
             self.rows.append(row)
-            yield flow, row
+            yield trial, row
             if self.monitor.out_of_time():
                 return
+
+
+def _without_an_input(flow: Flow) -> list[Trial]:
+    options = (flow.without_input(*connection) for connection in flow.connections)
+    return [Trial(option, len(option.connections)) for option in options]
+
+
+def _narrower(name: str, flow: Flow) -> list[Trial]:
+    layer = replace(flow[name], size=flow[name].size - 1)
+    return [Trial(flow.with_layer(layer), layer.size, attempt) for attempt in TIGHT_ATTEMPTS if layer.size]

@@ -142,9 +142,13 @@ def symdl_flow(raw: Collection[Level], target: Level, target_size: int, hidden_s
     return flow.with_layer(replace(flow.output, aggregators=(("e1", "sum"),)))
 
 
+def found_row(trace: pd.DataFrame) -> pd.Series:
+    """The row that a search's trace ends in."""
+    return trace[trace["accepted"]].iloc[-1]
+
+
 def found_flow(trace: pd.DataFrame) -> Flow:
-    """The flow that a search's trace ends in."""
-    return Flow.from_json(trace["layers"].iloc[-1])
+    return Flow.from_json(found_row(trace)["layers"])
 
 
 def _tidy(layers: tuple[Layer, ...]) -> Flow:

@@ -1,7 +1,7 @@
 """Fitting the constants of a formula to data, and rounding them as far as the data allows."""
 
-from collections.abc import Iterator
-from functools import cache
+from collections.abc import Callable, Iterator
+from functools import cache, partial
 
 import numpy as np
 from scipy.optimize import least_squares
@@ -105,13 +105,15 @@ def fit_relative(expr: Expr, start: Constants, graphs: Graphs, steps: int = 100)
     return fit_constants(expr, constants, graphs, np.abs(guess) + typical_size(graphs.observed), steps)
 
 
-def snap(expr: Expr, constants: Constants, graphs: Graphs) -> Constants:
-    """Each constant at the simplest value that leaves the formula's error on `graphs` as it is."""
+def snap(
+    expr: Expr, constants: Constants, graphs: Graphs, measure: Callable[[Floats], float] | None = None
+) -> Constants:
+    """Each constant at the simplest value that leaves the error on `graphs` as it is: relative, unless `measure`d."""
     fixed = Evaluator(graphs)
-    scale = tolerance(graphs.observed)
+    measure = measure or partial(relative_error, observed=graphs.observed, scale=tolerance(graphs.observed))
 
     def error(evaluate: Evaluator) -> float:
-        return relative_error(evaluate.guess(expr), graphs.observed, scale)
+        return measure(evaluate.guess(expr))
 
     least = error(fixed.changing(constants))
     allowed = 2 * least + 1e-12 if least < EXACT / 2 else ROUNDING_COST * least

@@ -1,6 +1,7 @@
 """Turning ids and times into integers that agree across tables."""
 
 import re
+import unicodedata
 from collections.abc import Mapping, Sequence
 
 import numpy as np
@@ -63,7 +64,7 @@ def all_matches(wanted: Ints, among: Ints) -> tuple[Ints, Ints]:
 def _rank(parts: Sequence[pd.Index], is_time: bool) -> Ints:
     if all(part.dtype.kind in "iu" for part in parts):
         return np.unique(np.concatenate(parts), return_inverse=True)[1]
-    text = [str(value).strip() for part in parts for value in part]
+    text = [unicodedata.normalize("NFC", str(value).strip()) for part in parts for value in part]
     if is_time:
         return np.unique(_moments(text), return_inverse=True)[1]
     # 7, "7" and 7.0 are one id, whichever way each table was saved; "007" is another.

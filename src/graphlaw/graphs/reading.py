@@ -91,8 +91,8 @@ def _group_vectors(scalars: dict[str, Column], declared: Mapping[str, Sequence[s
     }
     free = [name for name in scalars if not any(name in parts for parts in vectors.values())]
     for first in free:
-        if len(first) > 2 and first[-2:].lower() == "_x":
-            y, z = (same_name(f"{first[:-2]}_{axis}", free) for axis in "yz")
+        if len(first) > 2 and first[-2:].lower() in ("_x", " x", ".x"):
+            y, z = (same_name(first[:-1] + axis, free) for axis in "yz")
             if y and first[:-2] not in vectors:
                 vectors[first[:-2]] = (first, y, z) if z else (first, y)
     schema = dict(scalars)

@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from graphlaw.datasets.scoring import is_minimal, score
-from graphlaw.flow.skeleton import found_flow
+from graphlaw.flow.skeleton import found_flow, found_row
 from graphlaw.formula.latex import LatexWriter
 from graphlaw.formula.text import TextWriter
 from graphlaw.law import Law
@@ -53,7 +53,7 @@ def flow_table(runs: Sequence[Run], traces: Sequence[pd.DataFrame], shown_penalt
     rows = [
         {
             **run,
-            **trace.iloc[-1][["flow", "layers", "complexity", "error"]],
+            **found_row(trace)[["flow", "layers", "complexity", "error"]],
             "minimal": is_minimal(found_flow(trace), run["system"]),
             "shown": run["penalty"] == shown_penalty,
         }

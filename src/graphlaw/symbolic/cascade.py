@@ -1,5 +1,7 @@
 """The last step as printed: fine-tune all constants of the cascaded formula (B.3), and choose by B.6."""
 
+from functools import partial
+
 import pandas as pd
 
 from graphlaw.formula.algebra import add
@@ -25,14 +27,17 @@ def formula_score(rmse: float, flow_complexity: int, mean_size: float, penalty: 
 def fine_tune(data: Split, components: pd.DataFrame, penalty: float, monitor: Monitor) -> pd.DataFrame:
     """One row for each repeat of the regression, in the columns of a front."""
     train, validation = head(data.train, *SAMPLE), head(data.validation, *SAMPLE)
+    spread = float(train.observed.std() or 1)
     repeats = components[components["chosen"]].groupby("repeat")
     rows = []
     for _, chosen in monitor.track(repeats, "fine-tuning", len(repeats)):
         terms = [parse(text, train.schema) for text in chosen["formula"][chosen["is_term"]]]
-        free, start = free_constants(add(*terms))
-        fitted = fit_constants(free, start, train, float(train.observed.std() or 1), 1 if monitor.out_of_time() else 40)
-        formula = bind(free, snap(free, fitted, train))
-        formula = simplify(formula) if size(formula) <= LONGEST_SIMPLIFIED else formula
+        formula = add(*terms)
+        for _ in range(2):  # once rounding has removed terms, the other constants can settle
+            free, start = free_constants(formula)
+            fitted = fit_constants(free, start, train, spread, 1 if monitor.out_of_time() else 40)
+            formula = bind(free, snap(free, fitted, train, partial(scaled_rmse, observed=train.observed)))
+            formula = simplify(formula) if size(formula) <= LONGEST_SIMPLIFIED else formula
         guess = Evaluator(validation).guess(formula)
         rmse = scaled_rmse(guess, validation.observed)
         score = formula_score(rmse, chosen["flow_complexity"].iloc[0], chosen["size"].mean(), penalty)
