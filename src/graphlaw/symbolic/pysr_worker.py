@@ -2,16 +2,17 @@
 
 import json
 import os
-import sys
 
 
 def main() -> None:
-    answers = os.fdopen(os.dup(1), "w")
-    os.dup2(2, 1)  # what Julia prints must not mix with the answers
+    # Julia watches the standard input for a key press, and prints. It gets other streams than the conversation.
+    questions, answers = os.fdopen(os.dup(0)), os.fdopen(os.dup(1), "w")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
     import numpy as np
     from pysr import PySRRegressor
 
-    for line in sys.stdin:
+    for line in questions:
         problem = json.loads(line)
         regressor = PySRRegressor(
             binary_operators=["+", "-", "*", "/"],
