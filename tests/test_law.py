@@ -68,6 +68,58 @@ def test_a_law_remembers_how_its_data_was_read(tmp_path):
     pd.testing.assert_frame_equal(graphlaw.load(tmp_path / "law.json").predict(needed), law.predict(nodes))
 
 
+def chain(target, times=100):
+    """Five nodes in a row, seen many times."""
+    rng = np.random.default_rng(0)
+    nodes = pd.DataFrame(
+        {"time": np.arange(times).repeat(5), "node": [*range(5)] * times, "x": rng.normal(size=5 * times)}
+    )
+    edges = pd.DataFrame({"source": [0, 1, 2, 3, 1, 2, 3, 4], "target": [1, 2, 3, 4, 0, 1, 2, 3]})
+    return {"nodes": nodes.assign(y=target(nodes, rng)), "edges": edges}
+
+
+@pytest.mark.parametrize("factor", [6e23, 1e-30])
+def test_fit_reaches_constants_of_any_size(factor):
+    tables = chain(lambda nodes, rng: factor * (np.exp(0.5 * nodes.x) + 2))
+    law = graphlaw.fit("a * exp(b * x_i) + c", tables, "y", ["a", "b", "c"])
+    assert law.parameters == pytest.approx({"a": factor, "b": 0.5, "c": 2 * factor}, abs=0, rel=1e-9)
+
+
+@pytest.mark.parametrize(
+    ("formula", "target"),
+    [
+        ("101325", lambda nodes, rng: 101325 + rng.normal(size=len(nodes))),
+        ("0", lambda nodes, rng: rng.normal(size=len(nodes)) * (nodes.time < 60)),
+    ],
+)
+def test_a_small_error_on_easy_test_rows_is_not_exact(formula, target):
+    law = graphlaw.fit(formula, chain(target), "y")
+    assert law.error < 1e-5
+    assert law.verdict != "exact"
+
+
+def test_copies_of_one_value_are_not_held_out_data():
+    with pytest.raises(InputError, match="only 5 rows"):
+        graphlaw.discover(chain(lambda nodes, rng: np.sin(nodes.node)), "y")
+
+
+def test_predict_asks_only_for_what_the_law_reads_and_guesses_nothing():
+    tables = chain(lambda nodes, rng: nodes.x)
+    assert len(graphlaw.fit("x_i", tables, "y").predict(tables["nodes"])) == 500
+    with pytest.raises(InputError, match="no edge has its reverse"):
+        graphlaw.fit("sum_j(x_j)", tables, "y").predict(tables | {"edges": tables["edges"].head(4)})
+    planar = tables["nodes"].assign(p_x=1.0, p_y=2.0)
+    with pytest.raises(InputError, match="2-D"):
+        graphlaw.fit("|p_i|", tables | {"nodes": planar}, "y").predict(planar.assign(p_z=3.0))
+
+
+def test_keys_from_a_csv_file_join_back(tmp_path):
+    tables = chain(lambda nodes, rng: nodes.x)
+    tables["nodes"].to_csv(tmp_path / "nodes.csv", index=False)
+    predicted = graphlaw.fit("x_i", tables, "y").predict(tmp_path)
+    pd.testing.assert_frame_equal(predicted, tables["nodes"].drop(columns="x"))
+
+
 def test_format_1_still_opens():
     law = graphlaw.load(STORED)
     nodes = graphlaw.simulate("spring_com", 100, seed=5)
@@ -76,7 +128,7 @@ def test_format_1_still_opens():
     np.testing.assert_allclose(law.predict(nodes)["acc_x"], nodes["nodes"]["acc_x"], atol=1e-9)
 
 
-@pytest.mark.parametrize("junk", [None, 7, "x", [], {}, {"a": 1}, 1e400])
+@pytest.mark.parametrize("junk", [7, "x", [], {}, {"a": 1}, 1e400])
 @pytest.mark.parametrize("key", ["format", "formula", "verdict", "reading", "target", "variables", "edges"])
 def test_a_damaged_law_gets_a_clean_error(tmp_path, key, junk):
     stored = json.loads((STORED / "law.json").read_text())

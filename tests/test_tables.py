@@ -55,6 +55,7 @@ def test_files_as_people_save_them(tmp_path, nodes):
         ({"nodes": NODES.replace("2.5", "")}, "'x' has no value at node='b'"),
         ({"nodes": NODES.replace("2.5", "2.5 m")}, "'2.5 m', which is not a number"),
         ({"nodes": NODES.replace("2.5", '"2,500"')}, "decimals or thousands"),
+        ({"nodes": "node;x;y\na;1.200;0,5\nb;950;1\nc;3;2\n"}, "may mark thousands"),
         ({"edges": "source,target,w\n"}, "edges: the table is empty"),
         ({"edges": ""}, "edges.csv is empty"),
         ({"edges": EDGES + "b,a,0.7\n"}, "'w' differs"),

@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict
+from numbers import Real
 from os import PathLike
 from pathlib import Path
 
@@ -12,12 +13,12 @@ import numpy as np
 from graphlaw.errors import InputError
 from graphlaw.files import check_writable
 from graphlaw.formula.constants import bind, fit_relative, snap
-from graphlaw.formula.error import EXACT, relative_error
+from graphlaw.formula.error import EXACT, relative_error, tolerance
 from graphlaw.formula.evaluate import Constants, Evaluator
 from graphlaw.formula.parse import parse_equation
 from graphlaw.formula.tree import Expr
 from graphlaw.graphs.assemble import assemble
-from graphlaw.graphs.batch import Graphs, with_components
+from graphlaw.graphs.batch import Floats, Graphs, with_components
 from graphlaw.graphs.reading import understand
 from graphlaw.graphs.sampling import head
 from graphlaw.graphs.split import split
@@ -57,7 +58,7 @@ def fit(
     for name, start in starts.items():
         if not re.fullmatch(r"[^\W\d]\w*", name) or name in with_components(reading.variables):
             raise InputError(f"the parameter {name!r} needs a name of letters, digits and _ that no column has")
-        if start is not None and not math.isfinite(start):
+        if start is not None and not (isinstance(start, Real) and math.isfinite(start)):
             raise InputError(f"the start of {name!r} is not a finite number")
     expr = parse_equation(formula, reading.target, reading.target_column, reading.variables, starts)
     if unused := [name for name in starts if name not in expr.parameters]:
@@ -70,7 +71,11 @@ def fit(
     bound = bind(expr, constants)
     origin = {"method": "fit", "seed": seed, "given": formula}
     law = Law(
-        bound, reading.for_law(bound.variables()), **asdict(judge(bound, parts)), origin=origin, parameters=constants
+        bound,
+        reading.for_law(bound.variables(), train),
+        **asdict(judge(bound, parts)),
+        origin=origin,
+        parameters=constants,
     )
     if out is not None:
         law.save(out)
@@ -82,7 +87,7 @@ def _best_start(
 ) -> Constants:
     best, least = None, math.inf
     for start in monitor.track(_starts(given, seed), "fitting"):
-        constants = fit_relative(expr, start, sample)
+        constants = fit_relative(expr, _scaled(expr, start, sample), sample)
         if (error := relative_error(Evaluator(sample, constants).guess(expr), sample.observed)) < least:
             best, least = constants, error
         if least < EXACT:
@@ -90,6 +95,30 @@ def _best_start(
     if best is None:
         raise InputError("the formula is undefined on some rows, as 1/0 or log(-1) is: change it, or give other starts")
     return best
+
+
+def _scaled(expr: Expr, start: Constants, sample: Graphs) -> Constants:
+    """Solve for the parameters that the formula is linear in, whose start may be off by many powers of ten."""
+    evaluate, scale = Evaluator(sample), tolerance(sample.observed)
+
+    def guess(constants: Constants) -> Floats:
+        return np.nan_to_num(evaluate.changing(constants).guess(expr) / scale, nan=0.0, posinf=0.0, neginf=0.0)
+
+    def solved(names: list[str]) -> Constants:
+        without = {**start, **dict.fromkeys(names, 0.0)}
+        effects = np.array([guess(without | {name: 1.0}) - guess(without) for name in names])
+        units = np.maximum(np.abs(effects).max(axis=1), 1e-300)
+        solution = np.linalg.lstsq(effects.T / units, sample.observed / scale - guess(without))[0] / units
+        return without | dict(zip(names, solution, strict=True))
+
+    def is_linear(name: str) -> bool:
+        nothing, once, thrice = (guess({**start, name: value}) for value in (0.0, 1.0, 3.0))
+        return bool(np.abs(thrice - 3 * once + 2 * nothing).max() < 1e-9 * np.abs(once - nothing).max())
+
+    with np.errstate(all="ignore"):
+        linear = [name for name in start if is_linear(name)]
+        options = [start, *(solved(names) for names in [linear, *([name] for name in linear)] if names)]
+        return min(options, key=lambda option: np.linalg.norm(guess(option) - sample.observed / scale))
 
 
 def _starts(given: Mapping[str, float | None], seed: int) -> Iterator[Constants]:

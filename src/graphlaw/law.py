@@ -16,8 +16,9 @@ from graphlaw.formula.evaluate import Evaluator
 from graphlaw.formula.latex import LatexWriter
 from graphlaw.formula.python import to_python
 from graphlaw.formula.text import TextWriter, size
-from graphlaw.formula.tree import Expr
+from graphlaw.formula.tree import AGGREGATORS, Expr
 from graphlaw.graphs.assemble import assemble
+from graphlaw.graphs.batch import Level
 from graphlaw.graphs.reading import Reading
 from graphlaw.graphs.tables import Data, check_not_a_table, read_tables, write_table
 
@@ -62,8 +63,10 @@ class Law:
         """The keys and the target of each row, in the input's order. `out` names a CSV or Parquet file."""
         if out is not None and isinstance(data, str | PathLike):
             check_not_a_table(Path(out), Path(data))
-        assembly = assemble(read_tables(data), self.reading, with_target=False)
-        level = self.reading.target_column.level
+        tables, level = read_tables(data), self.reading.target_column.level
+        self.reading.check_dimensions(tables)
+        sums_edges = any(node.name in ("j", "ij") and node.op in AGGREGATORS for node in self.expr.walk())
+        assembly = assemble(tables, self.reading, with_target=False, with_edges=sums_edges or level == Level.EDGE)
         keys, places = assembly.keyed(level)
         values = np.atleast_2d(Evaluator(assembly.graphs)(self.expr, level))[:, places]
         if undefined := int((~np.isfinite(values)).any(axis=0).sum()):

@@ -12,6 +12,7 @@ from graphlaw.flow.skeleton import found_flow
 from graphlaw.formula.parse import parse
 from graphlaw.graphs.assemble import assemble
 from graphlaw.graphs.reading import Reading, understand
+from graphlaw.graphs.sampling import head
 from graphlaw.graphs.split import Split, split
 from graphlaw.graphs.tables import Data, read_tables
 from graphlaw.law import Law
@@ -86,4 +87,10 @@ class Study:
         origin |= {"flow": None if trace is None else str(found_flow(trace)), "cut_short": self.monitor.cut_short}
         tables: dict[str, Any] = {"front": front, "trace": trace, "components": components}
         judgement = asdict(judge(expr, self.data))
-        return Law(expr, self.reading.for_law(expr.variables()), origin=origin, **judgement, **tables)
+        return Law(
+            expr,
+            self.reading.for_law(expr.variables(), head(self.data.train, 1000, 100_000)),
+            origin=origin,
+            **judgement,
+            **tables,
+        )

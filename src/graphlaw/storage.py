@@ -13,10 +13,11 @@ from graphlaw.formula.parse import parse_equation
 from graphlaw.graphs.batch import Column, Level
 from graphlaw.graphs.connect import Rule
 from graphlaw.graphs.reading import DIRECTIONS, Reading
+from graphlaw.graphs.tables import read_parquet
 from graphlaw.law import TABLES, Law
-from graphlaw.verdict import VERDICTS
 
 FORMAT = 1
+VERDICTS = ("exact", "approximate", "none")
 _WORST = {"error": math.inf, "constant_error": math.inf, "r2": -math.inf}  # JSON has no infinity: these are null
 
 
@@ -46,7 +47,7 @@ def load(path: str | PathLike[str]) -> Law:
     if not file.is_file():
         raise InputError(f"{file} does not exist")
     tables = [folder / f"{name}.parquet" for name in TABLES] if folder else []
-    found = {table.stem: pd.read_parquet(table) for table in tables if table.exists()}
+    found = {table.stem: read_parquet(table) for table in tables if table.exists()}
     try:
         return _law(json.loads(file.read_text(encoding="utf-8-sig")), found)
     except InputError as error:
@@ -65,7 +66,7 @@ def _law(stored: dict[str, Any], tables: dict[str, pd.DataFrame]) -> Law:
     read = stored["reading"]
     variables = {name: _column(column) for name, column in read["variables"].items()}
     reading = Reading(str(read["target"]["name"]), _column(read["target"]), variables, read["edges"], read["position"])
-    by_distance = reading.edges not in DIRECTIONS and Rule.parse(read["edges"]).kind != "full"
+    by_distance = reading.edges not in (None, *DIRECTIONS) and Rule.parse(read["edges"]).kind != "full"
     if reading.position not in (variables if by_distance else [None]):
         raise InputError(f"the position {reading.position!r} does not go with the edges {reading.edges!r}")
     error, constant_error, r2 = (

@@ -3,14 +3,17 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.special import stdtrit
 
-from graphlaw.formula.error import EXACT, best_constant, r_squared, relative_error, tolerance
+from graphlaw.formula.error import best_constant, exact_bound, r_squared, relative_error, tolerance
 from graphlaw.formula.evaluate import Evaluator
 from graphlaw.formula.tree import Expr
+from graphlaw.graphs.batch import Graphs
+from graphlaw.graphs.sampling import head
 from graphlaw.graphs.split import Split
 
-VERDICTS = ("exact", "approximate", "none")
 BLOCKS = 30  # neighbouring rows share a snapshot or a system, so they are drawn together
+CHECKED = 10_000, 200_000  # target values, and nodes and edges, of the training data
 DRAWS = 2000
 DOUBT = 0.005  # the lower end of a 99% interval
 
@@ -28,7 +31,8 @@ def judge(formula: Expr, data: Split) -> Judgement:
     observed, guess = test.observed, Evaluator(test).guess(formula)
     constant = np.repeat([best_constant(part) for part in data.train.observed.reshape(dim, -1)], len(observed) // dim)
     error = relative_error(guess, observed)
-    if error < EXACT:
+    # Test rows can be too easy, as when a signal has died out, so the training rows must agree.
+    if error < exact_bound(observed) and _holds(formula, head(data.train, *CHECKED)):
         verdict = "exact"
     else:
         gain = (np.abs(constant - observed) - np.abs(guess - observed)) / tolerance(observed)
@@ -36,7 +40,13 @@ def judge(formula: Expr, data: Split) -> Judgement:
     return Judgement(verdict, error, relative_error(constant, observed), r_squared(guess, observed))
 
 
+def _holds(formula: Expr, graphs: Graphs) -> bool:
+    return relative_error(Evaluator(graphs).guess(formula), graphs.observed) < 2 * exact_bound(graphs.observed)
+
+
 def _above_zero(gain: np.ndarray) -> bool:
     blocks = np.array([block.mean() for block in np.array_split(gain, min(BLOCKS, len(gain)))])
     means = np.random.default_rng(0).choice(blocks, (DRAWS, len(blocks))).mean(axis=1)
-    return bool(np.quantile(means, DOUBT) > 0)
+    # Resampling a few values never strays far, so Student's t sets the interval's width.
+    count = len(blocks)
+    return bool(blocks.mean() > stdtrit(count - 1, 1 - DOUBT) * means.std() * (count / (count - 1)) ** 0.5)

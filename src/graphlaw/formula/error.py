@@ -26,6 +26,11 @@ def relative_error(guess: Floats, observed: Floats, scale: Floats | None = None)
         return _infinite_if_undefined(np.mean(np.abs(guess - observed) / scale))
 
 
+def exact_bound(observed: Floats) -> float:
+    """The error below which a law is exact. On a large offset a constant alone gets below EXACT, so it asks more."""
+    return min(EXACT, relative_error(np.median(observed, keepdims=True), observed) / 100 + 1e-10)
+
+
 def scaled_rmse(guess: Floats, observed: Floats) -> float:
     """The paper's loss: RMSE (B.4) of a target scaled to a standard deviation of 1 (A.8)."""
     with np.errstate(all="ignore"):

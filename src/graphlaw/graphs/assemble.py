@@ -1,7 +1,7 @@
 """Joining checked tables into one batch."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -12,6 +12,7 @@ from graphlaw.graphs.connect import Rule, complete, nearby
 from graphlaw.graphs.edges import Edges, lay_edges
 from graphlaw.graphs.keys import Codes, combine, encode, find
 from graphlaw.graphs.reading import DIRECTIONS, LEVELS, Reading, same_name
+from graphlaw.graphs.repeats import scored_once
 from graphlaw.graphs.tables import Table
 
 
@@ -27,7 +28,7 @@ class Assembly:
 
     def keyed(self, level: Level) -> tuple[pd.DataFrame, Ints]:
         """The keys of the rows at `level`, in the input's order, and the place of each in the batch."""
-        nodes = self.tables["nodes"].keys
+        nodes = self.tables["nodes"].keys.apply(_as_written)
         if level == Level.NODE:
             return nodes, np.argsort(self.node_rows)
         snapshot_keys = nodes.drop(columns="node")
@@ -43,8 +44,10 @@ class Assembly:
         return keys.assign(source=nodes["node"].array[source], target=nodes["node"].array[target]), places
 
 
-def assemble(tables: Mapping[str, Table], reading: Reading, with_target: bool = True) -> Assembly:
-    listed = reading.edges in (None, *DIRECTIONS)
+def assemble(
+    tables: Mapping[str, Table], reading: Reading, with_target: bool = True, with_edges: bool = True
+) -> Assembly:
+    listed = with_edges and reading.edges in (None, *DIRECTIONS)
     if listed and "edges" not in tables:
         raise InputError("the table 'edges' is missing")
     tables = {name: table for name, table in tables.items() if listed or name != "edges"}
@@ -82,6 +85,9 @@ def assemble(tables: Mapping[str, Table], reading: Reading, with_target: bool = 
     of_edges = {name: values[name] for name, column in reading.variables.items() if column.level == Level.EDGE}
     if listed:
         edges = lay_edges(tables["edges"], codes["edges"], of_edges, reading.edges, nodes, snapshots, node_graph)
+    elif not with_edges:
+        none = np.empty(0, dtype=np.int64)
+        edges = Edges(none, none, none, none.astype(bool))
     else:
         rule = Rule.parse(str(reading.edges))
         sender, receiver = (
@@ -99,7 +105,19 @@ def assemble(tables: Mapping[str, Table], reading: Reading, with_target: bool = 
         target = np.where(edges.mirrored, np.nan, target[..., edges.row])
     system = snapshots.get("graph", np.zeros(len(first_node), dtype=np.int64))
     graphs = Graphs(system, node_graph, edges.sender, edges.receiver, reading.variables, values, level, target)
+    if with_target:
+        graphs = replace(graphs, target=scored_once(graphs, nodes["node"]))
     return Assembly(graphs, tables, node_rows, rows["graphs"], edges)
+
+
+def _as_written(keys: pd.Series) -> pd.Series:
+    """Keys of a CSV file are held as text. They go back as numbers where that loses nothing, so that joins work."""
+    if not isinstance(keys.dtype, pd.CategoricalDtype):
+        return keys.astype(str) if keys.dtype == object and len(set(map(type, keys.unique()))) > 1 else keys
+    text = keys.cat.remove_unused_categories()
+    numbers = pd.Index(pd.to_numeric(pd.Series(text.cat.categories.astype(str)), errors="coerce"))
+    lossless = np.isfinite(numbers).all() if keys.name == "time" else (numbers.astype(str) == text.cat.categories).all()
+    return pd.Series((numbers if lossless else text.cat.categories)[text.cat.codes.to_numpy()], index=keys.index)
 
 
 def _distinct_keys(table: Table, codes: Codes) -> Ints:

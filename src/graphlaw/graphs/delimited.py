@@ -37,9 +37,12 @@ def read_csv(path: Path, keys: Collection[str]) -> pd.DataFrame:
     if any(pa.types.is_binary(column.type) for column in frame.columns):
         raise InputError(f"{path.name} is not UTF-8 text: save it as CSV UTF-8")
     table = pd.DataFrame(dict(enumerate(column.to_pandas() for column in frame.columns)))
-    for place, name in enumerate(header):
-        if name not in ids and pd.api.types.is_string_dtype(table[place]):
-            table[place] = _with_decimal_points(table[place], separator, f"{path.name}, column {name.strip()!r}")
+    values = [place for place, name in enumerate(header) if name not in ids]
+    with_points = [header[place] for place in values if pa.types.is_floating(frame.column(place).type)]
+    for place in values:
+        if pd.api.types.is_string_dtype(table[place]):
+            where = f"{path.name}, column {header[place].strip()!r}"
+            table[place] = _with_decimal_points(table[place], separator, where, with_points)
     return table.set_axis(header, axis="columns")
 
 
@@ -68,7 +71,7 @@ def _skip_if_blank(row: pyarrow.csv.InvalidRow) -> str:
     return "error" if row.text.strip(SEPARATORS + " ") else "skip"
 
 
-def _with_decimal_points(cells: pd.Series, separator: str, where: str) -> pd.Series:
+def _with_decimal_points(cells: pd.Series, separator: str, where: str, with_points: list[str]) -> pd.Series:
     cells = cells.str.strip().str.replace("−", "-")
     cells = cells.mask(cells.isin(BLANK))
     with_comma = cells[cells.str.fullmatch(r"[-+]?\d*,\d+([eE][-+]?\d+)?", na=False)]
@@ -77,4 +80,6 @@ def _with_decimal_points(cells: pd.Series, separator: str, where: str) -> pd.Ser
     grouped = separator != ";" and all(re.fullmatch(r"[-+]?[1-9]\d{0,2},\d{3}", cell) for cell in with_comma)
     if grouped or cells.str.contains(".", regex=False).any():
         raise InputError(f"{where}: the comma in {with_comma.iloc[0]!r} may mark decimals or thousands; use 1234.5")
+    if with_points:
+        raise InputError(f"{where} has decimal commas, so a point in {with_points[0]!r} may mark thousands; use 1234.5")
     return cells.str.replace(",", ".")

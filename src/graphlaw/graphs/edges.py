@@ -51,7 +51,9 @@ def lay_edges(
     loop = codes["source"] == codes["target"]
     paired = find(backward, pd.unique(forward)) >= 0
     if direction is None and not (paired & ~loop).any() and not loop.all():
-        raise InputError("no edge has its reverse: say which is meant, with --undirected or --directed")
+        raise InputError(
+            "no edge has its reverse: say which is meant, with --undirected or --directed; for predict, list both"
+        )
     one_way = np.empty(0, dtype=np.int64)
     if direction == "undirected":
         _check_pairs_agree(table, values, np.flatnonzero(paired & ~loop), forward, backward)

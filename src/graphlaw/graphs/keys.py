@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 import pandas as pd
@@ -64,15 +64,23 @@ def all_matches(wanted: Ints, among: Ints) -> tuple[Ints, Ints]:
 def _rank(parts: Sequence[pd.Index], is_time: bool) -> Ints:
     if all(part.dtype.kind in "iu" for part in parts):
         return np.unique(np.concatenate(parts), return_inverse=True)[1]
-    text = [unicodedata.normalize("NFC", str(value).strip()) for part in parts for value in part]
+    text = [unicodedata.normalize("NFC", str(value).strip()) for part in parts for value in _plain(part)]
     if is_time:
         return np.unique(_moments(text), return_inverse=True)[1]
     # 7, "7" and 7.0 are one id, whichever way each table was saved; "007" is another.
     ids = [
-        (0, int(whole[1]), "") if (whole := re.fullmatch(r"(0|-?[1-9]\d*)(\.0)?", id_)) else (1, 0, id_) for id_ in text
+        (0, int(whole[1]), "") if (whole := re.fullmatch(r"(0|-?[1-9]\d*)(\.0+)?", id_)) else (1, 0, id_)
+        for id_ in text
     ]
     rank = {id_: place for place, id_ in enumerate(sorted(set(ids)))}
     return np.array([rank[id_] for id_ in ids], dtype=np.int64)
+
+
+def _plain(ids: pd.Index) -> Iterable[object]:
+    """Values whose text is what the user wrote: 0.1 for a float32, and seconds for a duration."""
+    if isinstance(ids, pd.TimedeltaIndex):
+        return ids.total_seconds()
+    return ids.to_numpy() if ids.dtype.kind == "f" else ids
 
 
 def _moments(text: list[str]) -> np.ndarray:

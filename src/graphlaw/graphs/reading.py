@@ -5,11 +5,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from graphlaw.errors import InputError
-from graphlaw.graphs.batch import Column, Level, Schema
+from graphlaw.graphs.batch import Column, Graphs, Level, Schema
 from graphlaw.graphs.connect import Rule
 from graphlaw.graphs.tables import Table
 
 LEVELS = {"nodes": Level.NODE, "edges": Level.EDGE, "graphs": Level.GRAPH, "static": Level.NODE}
+FIRST_AXIS = ("_x", " x", ".x")
 DIRECTIONS = ("directed", "undirected")
 
 log = logging.getLogger("graphlaw")
@@ -38,9 +39,22 @@ class Reading:
         }
         return replace(self, variables=needed)
 
-    def for_law(self, names: set[str]) -> "Reading":
-        """What a law over `names` stores. Rows that were read as directed without being asked stay so."""
-        return replace(self.keeping(names), edges=self.edges or "directed")
+    def for_law(self, names: set[str], sample: Graphs) -> "Reading":
+        """What a law over `names` stores. If every edge came with its reverse, the direction stays open."""
+        left_out = {same_name(third, list(self.variables)) for third in self.keeping(names)._third_components()}
+        kept = self.keeping(names | {name for name in left_out if name})
+        return replace(kept, edges=self.edges or (None if sample.reverse is not None else "directed"))
+
+    def check_dimensions(self, tables: Mapping[str, Table]) -> None:
+        """Refuse 3-D data for a law of 2-D vectors, which would pass over the third component."""
+        columns = [str(name) for table in tables.values() for name in table.cells]
+        for third in self._third_components():
+            if (found := same_name(third, columns)) and not same_name(third, list(self.variables)):
+                raise InputError(f"the law was found on 2-D vectors, but the data has {found!r}")
+
+    def _third_components(self) -> list[str]:
+        planar = [column.components[0] for column in self.variables.values() if column.dim == 2]
+        return [first[:-1] + "z" for first in planar if first[-2:].lower() in FIRST_AXIS]
 
 
 def understand(
@@ -51,6 +65,8 @@ def understand(
     vectors: Mapping[str, Sequence[str]] | None = None,
 ) -> Reading:
     """Work out the variables of `tables`, and set the target apart."""
+    if directed not in (None, True, False) or not isinstance(target, str) or not isinstance(connect, str | None):
+        raise InputError("target and connect are text, and directed is True, False or None")
     if connect is not None and directed is not None:
         raise InputError("give only one of --directed, --undirected and --connect")
     if connect is not None and "edges" in tables:
@@ -91,7 +107,7 @@ def _group_vectors(scalars: dict[str, Column], declared: Mapping[str, Sequence[s
     }
     free = [name for name in scalars if not any(name in parts for parts in vectors.values())]
     for first in free:
-        if len(first) > 2 and first[-2:].lower() in ("_x", " x", ".x"):
+        if len(first) > 2 and first[-2:].lower() in FIRST_AXIS:
             y, z = (same_name(first[:-1] + axis, free) for axis in "yz")
             if y and first[:-2] not in vectors:
                 vectors[first[:-2]] = (first, y, z) if z else (first, y)

@@ -40,7 +40,7 @@ class Table:
     def is_numeric(self, column: str) -> bool:
         """Whether a column is meant as numbers: most of its filled cells start like one."""
         cells = self.cells[column]
-        if pd.api.types.is_numeric_dtype(cells):
+        if pd.api.types.is_numeric_dtype(cells) or pd.api.types.infer_dtype(cells) == "boolean":
             return bool(cells.notna().any())
         if pd.api.types.is_datetime64_any_dtype(cells):
             return False
@@ -74,6 +74,13 @@ def read_tables(data: Data) -> dict[str, Table]:
     if "nodes" not in frames:
         raise InputError("the table 'nodes' is missing: expected nodes.parquet or nodes.csv")
     return {name: _tidy(name, frames[name]) for name in KEYS if name in frames}
+
+
+def read_parquet(file: Path) -> pd.DataFrame:
+    try:
+        return pd.read_parquet(file)
+    except pa.ArrowException:
+        raise InputError(f"{file.name} is not a readable Parquet file") from None
 
 
 def write_tables(tables: Mapping[str, pd.DataFrame], folder: Path) -> None:
@@ -126,16 +133,15 @@ def _read_folder(folder: Path) -> dict[str, pd.DataFrame]:
         if len(files) > 1:
             raise InputError(f"{folder} holds both {files[0].name} and {files[1].name}: keep one")
         for file in files:
-            try:
-                frames[name] = read_csv(file, keys) if file.suffix.lower() == ".csv" else pd.read_parquet(file)
-            except pa.ArrowException:
-                raise InputError(f"{file.name} is not a readable Parquet file") from None
+            frames[name] = read_csv(file, keys) if file.suffix.lower() == ".csv" else read_parquet(file)
     return frames
 
 
 def _tidy(name: str, frame: pd.DataFrame) -> Table:
-    if any(str(level).lower() in KEYS[name] and level not in frame for level in frame.index.names):
-        frame = frame.reset_index()
+    if not isinstance(frame, pd.DataFrame):
+        raise InputError(f"{name}: expected a DataFrame, not {type(frame).__name__}")
+    if in_index := [level for level in frame.index.names if str(level).lower() in KEYS[name] and level not in frame]:
+        frame = frame.reset_index(in_index)
     labels = [str(label).strip() for label in frame.columns]
     frame = frame.set_axis([label.lower() if label.lower() in KEYS[name] else label for label in labels], axis=1)
     # A column without a name is a saved row index, or a spreadsheet's trailing separator.

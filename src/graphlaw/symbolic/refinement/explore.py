@@ -40,7 +40,7 @@ class Explorer:
             spent = self.growth is not None and self.growth.work > rounds * MOST_WORK
             if best == settled or spent or self.monitor.out_of_time():
                 return
-            if self.pool.fit(best).is_sharp():
+            if self.pool.fit(best).is_sharp(self.pool.exact_bound):
                 settled = best  # it gets one more round, in which it may become shorter
                 self._expand(best, self.pool.price, shaped=False)
             else:

@@ -70,7 +70,9 @@ def refine(data: Split, seeds: Iterable[Expr], rounds: int, grow: bool, seed: in
         for one in formulas
     ]
     table = pareto(pd.DataFrame(rows, columns=["formula", "size", "error", "score"]))
-    table.attrs["settled"] = bool(best.is_sharp() and table["error"].iloc[table["score"].argmin()] < EXACT)
+    table.attrs["settled"] = bool(
+        best.is_sharp(pool.exact_bound) and table["error"].iloc[table["score"].argmin()] < EXACT
+    )
     return table
 
 

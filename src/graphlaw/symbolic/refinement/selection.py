@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from graphlaw.formula.algebra import add, scale, zero
-from graphlaw.formula.error import EXACT
+from graphlaw.formula.error import exact_bound
 from graphlaw.formula.evaluate import Evaluator
 from graphlaw.formula.tree import Expr
 from graphlaw.graphs.batch import Floats, Graphs
@@ -66,13 +66,13 @@ class Model:
     def scores_without(self, price: float) -> Floats:
         return self._log_error(self.squares + self.lost**2) + price * (self.costs.sum() - self.costs)
 
-    def is_sharp(self) -> bool:
+    def is_sharp(self, bound: float) -> bool:
         """Whether the model is exact, and would be far from it without any one term.
 
         A long enough series is exact too, but its error only grows a few times when it loses a term.
         """
         error = self.score(0)
-        return error < math.log(EXACT) and bool((self.scores_without(0) > error + math.log(CLIFF)).all())
+        return error < math.log(bound) and bool((self.scores_without(0) > error + math.log(CLIFF)).all())
 
     def replacing(self, place: int, *terms: Expr) -> tuple[Expr, ...]:
         return (*self.terms[:place], *self.terms[place + 1 :], *terms)
@@ -88,6 +88,7 @@ class Pool:
         self.graphs, self.tolerance, self.evaluate = graphs, tolerance, Evaluator(graphs)
         self.target = graphs.observed / tolerance
         self.price = symbol_price(len(self.target))
+        self.exact_bound = exact_bound(graphs.observed)
         self.terms: list[Expr] = []
         self._places: dict[Expr, int | None] = {}
         self._columns = np.empty((64, len(self.target)))
