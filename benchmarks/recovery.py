@@ -40,6 +40,8 @@ def main() -> None:
         if options.out:
             pd.DataFrame(rows).to_csv(options.out, index=False)
     tally = dict.fromkeys(("minimal", "exact", "equivalent"), "sum") | {"megabytes": "max"}
+    if options.method == "auto":
+        del tally["minimal"]  # it only searches for a flow where refinement alone fails
     print(pd.DataFrame(rows).groupby("system", sort=False).agg(tally | {"seconds": ["median", "max"]}))
 
 

@@ -4,6 +4,8 @@ from collections.abc import Mapping, Sequence
 from os import PathLike
 from pathlib import Path
 
+from loky import cpu_count
+
 from graphlaw.files import check_writable
 from graphlaw.graphs.tables import Data
 from graphlaw.law import Law
@@ -29,7 +31,7 @@ def discover(
     progress: bool = True,
 ) -> Law:
     """Find the formula for `target` in a folder of tables, or in DataFrames by table name."""
-    settings = Settings(method, engine, seed, usable_cores() if threads is None else threads)
+    settings = Settings(method, engine, seed, usable_cores() if threads is None else min(threads, cpu_count()))
     # What can fail at the end must fail now, not after the search.
     if engine == "pysr":
         environment()

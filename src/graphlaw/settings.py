@@ -1,8 +1,9 @@
 """The five methods as settings of one pipeline."""
 
-import os
 from dataclasses import dataclass, field, fields, replace
 from typing import Any
+
+from loky import cpu_count
 
 from graphlaw.errors import InputError
 
@@ -28,7 +29,7 @@ ENGINES = ("operon", "pysr")
 
 def usable_cores() -> int:
     """The cores that this process may use, up to the number that a run can keep busy."""
-    return min(len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1, 4)
+    return min(cpu_count(), 4)
 
 
 @dataclass(frozen=True)

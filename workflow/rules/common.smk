@@ -78,5 +78,7 @@ def megabytes(usual):
 
 
 LAW_RUNS = runs(METHODS, penalty=[PRESET["penalty"]], engine=PRESET["engines"])
+if not LAW_RUNS:
+    raise WorkflowError(f"symdl only applies to {' and '.join(NODE_TARGETS)}: choose one of them, or another method")
 FLOW_RUNS = runs(("paper", "flow"), penalty=dict.fromkeys([PRESET["penalty"], *PRESET["other_penalties"]]))
 SCALE = {"preset": config["preset"], "pairs": PRESET["pairs"], "reduced_scale": PRESET["reduced_scale"]}

@@ -6,6 +6,7 @@ import time
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass
+from multiprocessing import current_process
 from pathlib import Path
 
 from loky import ProcessPoolExecutor
@@ -32,7 +33,8 @@ class Candidates:
     """
 
     def __init__(self, trainer: Trainer, store: Path | None = None, threads: int = 1) -> None:
-        self.trainer, self.store, self.threads = trainer, store, threads
+        self.trainer, self.store = trainer, store
+        self.threads = 1 if current_process().daemon else threads  # a worker of a Pool may not start processes
         self._known: dict[Job, Candidate] = {}
         self._running: dict[Job, Future[Candidate]] = {}
         self._helpers: ProcessPoolExecutor | None = None
