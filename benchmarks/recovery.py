@@ -30,11 +30,11 @@ def one_run(system: str, method: str, seed: int) -> dict[str, object]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("method")
-    parser.add_argument("--seeds", type=int, default=10)
+    parser.add_argument("--seeds", type=int, nargs=2, default=(10, 19), metavar=("FIRST", "LAST"))
     parser.add_argument("--out", type=Path, help="a CSV file with a row for every run")
     options = parser.parse_args()
     rows = []
-    for seed, system in product(range(options.seeds), SYSTEMS):
+    for seed, system in product(range(options.seeds[0], options.seeds[1] + 1), SYSTEMS):
         rows.append(one_run(system, options.method, seed) | {"hardware": hardware()})
         print(*rows[-1].values(), flush=True)
         if options.out:

@@ -75,6 +75,16 @@ def test_a_message_under_a_function_is_regressed_raw_and_put_in():
     assert study.conclude(study.fine_tune(components), None, components).verdict == "exact"
 
 
+def test_a_second_hop_reads_the_formula_of_the_first():
+    tables = with_target(random_tables(1000), lambda e: e.x_j)
+    tables = with_target(tables, lambda e: e.y_j)
+    study = Study.open(tables, "y", hurried("flow"), directed=True)
+    first = Layer("e1", ("V",), 1), Layer("v1", ("e1",), 1, (("e1", "sum"),))
+    flow = Flow((*first, Layer("e2", ("v1",), 1), Layer("v2", ("e2",), 1, (("e2", "sum"),))))
+    components = study.symbolize(pd.DataFrame({"layers": [flow.to_json()], "accepted": True}))
+    assert study.conclude(study.fine_tune(components), None, components).formula == "y_i = sum_j(sum_k(x_k))"
+
+
 @pytest.mark.parametrize("method", ["paper", "symdl", "fullgn"])
 def test_printed_methods_cascade_and_repeat_themselves(method):
     tables = with_target(random_tables(300), lambda e: e.w * e.x_j)

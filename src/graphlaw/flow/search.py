@@ -13,7 +13,8 @@ from graphlaw.flow.skeleton import Flow, full_flow, symdl_flow
 
 BLOCKS = (1, 2, 3)
 HIDDEN_SIZE = 3
-TIGHT_ATTEMPTS = (0, 1)  # an embedding with no spare channel sometimes trains into a local minimum
+ATTEMPTS = 3
+NEAR_MISS = {True: 0.8, False: 0.05}  # in the repaired score, and in the printed one
 # Below this relative error, two short trainings of equally good flows differ by chance, often threefold.
 RESOLUTION = 0.03
 
@@ -50,7 +51,7 @@ class Search:
             flow = self._prune("layers", Trial(flow, len(flow.layers)), self._without_a_layer)
             flow = self._prune("inputs", Trial(flow, len(flow.connections)), _without_an_input)
             flow = self._shrink(flow)
-        self._best("result", [Trial(flow, flow.complexity, attempt) for attempt in TIGHT_ATTEMPTS])
+        self._best("result", [Trial(flow, flow.complexity, attempt) for attempt in (0, 1)])
         return pd.DataFrame(self.rows)
 
     def _best(self, step: str, trials: list[Trial]) -> Flow:
@@ -63,11 +64,27 @@ class Search:
         ((kept, best),) = self._try(step, [start])
         while not best["accepted"]:
             best["accepted"] = True
-            for trial, row in self._try(step, list(dict.fromkeys(smaller(kept.flow)))):
-                if row["score"] < best["score"] and not self.monitor.out_of_time():
-                    kept, best = trial, row
-                    break
+            kept, best = self._first_better(step, list(dict.fromkeys(smaller(kept.flow))), best["score"]) or (
+                kept,
+                best,
+            )
         return kept.flow
+
+    def _first_better(self, step: str, trials: list[Trial], bar: float) -> tuple[Trial, dict[str, Any]] | None:
+        """A short training sometimes ends in a local minimum, so those that only just miss get further attempts."""
+        margin = NEAR_MISS[self.candidates.trainer.training.repaired]
+        for attempt in range(1, ATTEMPTS + 1):
+            again = []
+            for trial, row in self._try(step, trials):
+                if self.monitor.out_of_time():
+                    return None
+                if row["score"] < bar:
+                    return trial, row
+                # An embedding with no spare channel can miss by far, and still be right.
+                if row["score"] < bar + margin or (step, attempt) == ("sizes", 1):
+                    again.append(trial._replace(attempt=attempt))
+            trials = again
+        return None
 
     def _without_a_layer(self, flow: Flow) -> list[Trial]:
         options = (flow.without_layer(layer.name, self.raw) for layer in reversed(flow.hidden))
@@ -108,5 +125,4 @@ def _without_an_input(flow: Flow) -> list[Trial]:
 
 
 def _narrower(name: str, flow: Flow) -> list[Trial]:
-    layer = replace(flow[name], size=flow[name].size - 1)
-    return [Trial(flow.with_layer(layer), layer.size, attempt) for attempt in TIGHT_ATTEMPTS if layer.size]
+    return [Trial(flow.with_layer(replace(flow[name], size=size)), size) for size in range(1, flow[name].size)]

@@ -43,14 +43,30 @@ def final_network(trainer: Trainer, flow: Flow) -> Network:
     steps = trainer.training.final_steps
     if not trainer.training.repaired or not flow.output.summed_layers:
         return trainer.train(flow, steps)
-    # Probes do not depend on the embeddings, and a spare channel keeps training out of local minima.
-    summed = {source for layer in flow.layers for source in layer.summed_layers}
-    layers = (replace(layer, linear=True, size=layer.size + (layer.name in summed)) for layer in flow.layers)
-    linear = trainer.train(Flow(tuple(layers)), steps)
-    if trainer.error(linear) < GOOD_ENOUGH:
-        return linear
-    general = trainer.train(flow, steps)
+    tried = []
+    for attempt in (0, 1):
+        tried.append(trainer.train(_linear_in_its_sums(flow), steps, attempt))
+        if trainer.error(tried[-1]) < GOOD_ENOUGH:
+            return tried[-1]
+    linear, general = min(tried, key=trainer.error), trainer.train(flow, steps)
     return linear if trainer.error(linear) < 1.5 * trainer.error(general) + GOOD_ENOUGH else general
+
+
+def _linear_in_its_sums(flow: Flow) -> Flow:
+    """Linear wherever only sums lead to the output. Spare channels, where no message is regressed raw, aid training."""
+    linear = {flow.output.name}
+
+    def adds_up(reader: str, source: str) -> bool:
+        return reader in linear and source in flow[reader].summed_layers
+
+    for layer in reversed(flow.hidden):
+        if all(adds_up(reader, source) for reader, source in flow.connections if source == layer.name):
+            linear.add(layer.name)
+    tight = {source for layer in flow.layers for source in layer.aggregated if not adds_up(layer.name, source)}
+    sizes = {layer.name: layer.size + 2 * (layer.name not in tight) for layer in flow.hidden}
+    return Flow(
+        tuple(replace(one, linear=one.name in linear, size=sizes.get(one.name, one.size)) for one in flow.layers)
+    )
 
 
 def symbolize(trainer: Trainer, flow: Flow, engine: Engine, settings: Settings) -> pd.DataFrame:
