@@ -13,8 +13,8 @@ presets:
     pairs: 20000
     penalty: 0.1
     other_penalties: []
-    printed: {engine_effort: 0.25, repeats: 1, training: {search_steps: 1300, final_steps: 6000}}
-    repaired: {engine_effort: 0.5, training: {search_steps: 700, final_steps: 2000}}
+    printed: {engine_effort: 0.2, repeats: 1, training: {search_steps: 900, final_steps: 5000}}
+    repaired: {engine_effort: 0.5, training: {search_steps: 500, final_steps: 1500}}
 
   # The library's defaults, on the paper's amount of data.
   standard:
