@@ -18,6 +18,7 @@ COLUMNS = {
     "exact": 13.6,
     "equivalent": 14.8,
 }
+FORMULA_WIDTH = 8.3
 LONGEST_TYPESET = 48  # a longer formula is shown as the start of its text
 LABELS = {"symdl": "SymDL", "fullgn": "FullGN", "paper": 'paper ("Ours")'}
 
@@ -63,4 +64,9 @@ def _write_row(axes: Axes, line: float, cells: list[str], colour: str) -> None:
     for (column, left), cell in zip(COLUMNS.items(), cells, strict=True):
         size = 10.5 if column != "formula" or cell == column else 12 if cell.startswith("$") else 8.5
         side = "left" if column in ("method", "formula") else "right"
-        axes.text(left, line, cell, size=size, ha=side, va="center", color=colour if column == "exact" else "black")
+        text = axes.text(
+            left, line, cell, size=size, ha=side, va="center", color=colour if column == "exact" else "black"
+        )
+        inches = text.get_window_extent().width / axes.figure.dpi
+        if inches > FORMULA_WIDTH:
+            text.set_fontsize(size * FORMULA_WIDTH / inches)
