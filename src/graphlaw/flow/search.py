@@ -62,13 +62,12 @@ class Search:
     def _prune(self, step: str, start: Trial, smaller: Callable[[Flow], list[Trial]]) -> Flow:
         """Take each deletion that lowers the score, until none does."""
         ((kept, best),) = self._try(step, [start])
-        while not best["accepted"]:
+        while True:
             best["accepted"] = True
-            kept, best = self._first_better(step, list(dict.fromkeys(smaller(kept.flow))), best["score"]) or (
-                kept,
-                best,
-            )
-        return kept.flow
+            better = self._first_better(step, list(dict.fromkeys(smaller(kept.flow))), best["score"])
+            if better is None:
+                return kept.flow
+            kept, best = better
 
     def _first_better(self, step: str, trials: list[Trial], bar: float) -> tuple[Trial, dict[str, Any]] | None:
         """A short training sometimes ends in a local minimum, so those that only just miss get further attempts."""

@@ -54,9 +54,6 @@ class Flow:
     def __getitem__(self, name: str) -> Layer:
         return next(layer for layer in self.layers if layer.name == name)
 
-    def __contains__(self, name: str) -> bool:
-        return any(layer.name == name for layer in self.layers)
-
     def __str__(self) -> str:
         """For example `e1:1(E, V) u1:1(sum e1)`: each layer with its size and inputs."""
 

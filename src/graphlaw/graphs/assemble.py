@@ -1,7 +1,7 @@
 """Joining checked tables into one batch."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -106,7 +106,7 @@ def assemble(
     system = snapshots.get("graph", np.zeros(len(first_node), dtype=np.int64))
     graphs = Graphs(system, node_graph, edges.sender, edges.receiver, reading.variables, values, level, target)
     if with_target:
-        graphs = replace(graphs, target=scored_once(graphs, nodes["node"]))
+        graphs = scored_once(graphs, nodes["node"])
     return Assembly(graphs, tables, node_rows, rows["graphs"], edges)
 
 

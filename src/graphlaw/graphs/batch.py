@@ -145,15 +145,26 @@ class Graphs:
         kept = {level: runs(starts[level], sizes[level][snapshots]) for level in Level}
         nodes, edges = sizes[Level.NODE][snapshots], sizes[Level.EDGE][snapshots]
         shift = np.repeat(np.cumsum(nodes) - nodes - starts[Level.NODE], edges)
+        sender, receiver = (end[kept[Level.EDGE]] + shift for end in (self.sender, self.receiver))
+        return self.select(kept, np.repeat(np.arange(len(snapshots)), nodes), sender, receiver)
+
+    def select(self, kept: Mapping[Level, Ints], node_graph: Ints, sender: Ints, receiver: Ints) -> "Graphs":
+        """The rows `kept` at each level. The other arguments join them, by their new places."""
         return replace(
             self,
-            system=self.system[snapshots],
-            node_graph=np.repeat(np.arange(len(snapshots)), nodes),
-            sender=self.sender[kept[Level.EDGE]] + shift,
-            receiver=self.receiver[kept[Level.EDGE]] + shift,
+            system=self.system[kept[Level.GRAPH]],
+            node_graph=node_graph,
+            sender=sender,
+            receiver=receiver,
             values={name: value.take(kept[self.schema[name].level], axis=-1) for name, value in self.values.items()},
             target=self.target.take(kept[self.target_level], axis=-1),
         )
+
+    def scoring_only(self, rows: Ints) -> "Graphs":
+        """The same graphs, with a target value in `rows` alone."""
+        target = np.full_like(self.target, np.nan)
+        target[..., rows] = self.target[..., rows]
+        return replace(self, target=target)
 
     def with_variables(self, schema: Schema, values: Mapping[str, Floats]) -> "Graphs":
         return replace(self, schema={**self.schema, **schema}, values={**self.values, **values})

@@ -5,21 +5,21 @@ import logging
 import numpy as np
 import pandas as pd
 
-from graphlaw.graphs.batch import Floats, Graphs, Ints, Level
+from graphlaw.graphs.batch import Graphs, Ints, Level
 from graphlaw.graphs.keys import combine
 
 log = logging.getLogger("graphlaw")
 
 
-def scored_once(graphs: Graphs, node_ids: Ints) -> Floats:
-    """The target without such repeats. Held-out copies of training rows would let any formula pass for exact."""
+def scored_once(graphs: Graphs, node_ids: Ints) -> Graphs:
+    """The graphs with such repeats unscored. Held-out copies of training rows let any formula pass for exact."""
     level, rows = graphs.target_level, np.flatnonzero(graphs.scored)
     ends = {Level.GRAPH: [], Level.NODE: [rows], Level.EDGE: [graphs.sender, graphs.receiver]}[level]
     ids = [node_ids[end[rows] if level == Level.EDGE else end] for end in ends]
     system = graphs.system[graphs.owner(level, Level.GRAPH)[rows]]
     values = graphs.target[..., rows]
     if (values == values[..., :1]).all():  # a plain constant has nothing to learn by heart
-        return graphs.target
+        return graphs
     for identity in [ids] * bool(ids) + [[system, *ids]]:
         (codes,) = combine(identity, lengths=[len(rows)])
         dense, distinct = pd.factorize(codes)
@@ -27,7 +27,5 @@ def scored_once(graphs: Graphs, node_ids: Ints) -> Floats:
         first[dense[::-1]] = np.arange(len(rows))[::-1]
         if len(first) <= len(rows) / 2 and np.array_equal(values, values[..., first[dense]]):
             log.warning("the target is the same in every snapshot, so its %d values are scored once each", len(first))
-            target = np.full_like(graphs.target, np.nan)
-            target[..., rows[first]] = values[..., first]
-            return target
-    return graphs.target
+            return graphs.scoring_only(rows[first])
+    return graphs

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -70,16 +69,9 @@ def around(graphs: Graphs, rows: Ints, all_nodes: bool = False) -> Graphs:
     nodes = np.arange(graphs.rows(Level.NODE)) if all_nodes else np.union1d(near, graphs.sender[edges])
     snapshots, node_graph = np.unique(graphs.node_graph[nodes], return_inverse=True)
     kept = {Level.GRAPH: snapshots, Level.NODE: nodes, Level.EDGE: edges}
-    at_target = kept[graphs.target_level]
-    return replace(
-        graphs,
-        system=graphs.system[snapshots],
-        node_graph=node_graph,
-        sender=np.searchsorted(nodes, graphs.sender[edges]),
-        receiver=np.searchsorted(nodes, graphs.receiver[edges]),
-        values={name: value.take(kept[graphs.schema[name].level], axis=-1) for name, value in graphs.values.items()},
-        target=np.where(np.isin(at_target, rows), graphs.target.take(at_target, axis=-1), np.nan),
-    )
+    sender, receiver = (np.searchsorted(nodes, end[edges]) for end in (graphs.sender, graphs.receiver))
+    part = graphs.select(kept, node_graph, sender, receiver)
+    return part.scoring_only(np.searchsorted(kept[graphs.target_level], rows))
 
 
 def _first(graphs: Graphs, count: int) -> Graphs:

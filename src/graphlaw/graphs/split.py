@@ -1,6 +1,6 @@
 """Training, validation and test data."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -38,7 +38,7 @@ def split(graphs: Graphs, seed: int) -> Split:
         part = _parts(np.argsort(np.argsort(elapsed, kind="stable")))
     else:
         part = _parts(rng.permutation(len(rows)))
-        return Split(*(_scoring_only(graphs, rows[part == k]).take(np.unique(snapshot[part == k])) for k in range(3)))
+        return Split(*(graphs.scoring_only(rows[part == k]).take(np.unique(snapshot[part == k])) for k in range(3)))
     train, validation = (graphs.take(rng.permutation(snapshots[part == k])) for k in range(2))
     return Split(train, validation, graphs.take(snapshots[part == 2]))
 
@@ -46,9 +46,3 @@ def split(graphs: Graphs, seed: int) -> Split:
 def _parts(rank: Ints) -> Ints:
     held_out = round(HELD_OUT * len(rank))
     return np.digitize(rank, [len(rank) - 2 * held_out, len(rank) - held_out])
-
-
-def _scoring_only(graphs: Graphs, rows: Ints) -> Graphs:
-    target = np.full_like(graphs.target, np.nan)
-    target[..., rows] = graphs.target[..., rows]
-    return replace(graphs, target=target)

@@ -36,7 +36,7 @@ class Explorer:
         self._descend(self.pool.fit([]), self.pool.price)
         settled = None
         for step in self.monitor.track(range(rounds), "refining", rounds):
-            best = self.best(self.pool.price)
+            best = self.best()
             spent = self.growth is not None and self.growth.work > rounds * MOST_WORK
             if best == settled or spent or self.monitor.out_of_time():
                 return
@@ -53,8 +53,8 @@ class Explorer:
                     self._try_alone(set(best) - set(parent), self.pool.fit(parent))
                 self._expand(parent, price, shaped)
 
-    def best(self, price: float) -> tuple[Expr, ...]:
-        return min(self.models, key=lambda terms: self._score(terms, price))
+    def best(self) -> tuple[Expr, ...]:
+        return min(self.models, key=lambda terms: self._score(terms, self.pool.price))
 
     def _score(self, terms: tuple[Expr, ...], price: float) -> float:
         log_error, symbols = self.models[terms]

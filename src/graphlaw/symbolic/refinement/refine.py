@@ -45,7 +45,7 @@ def refine(data: Split, seeds: Iterable[Expr], rounds: int, grow: bool, seed: in
 
     train, validation = sample(data.train, *JUDGING_SAMPLE), sample(data.validation, *JUDGING_SAMPLE)
     pool = Pool(train, tolerance(train.observed))
-    best = pool.fit(explorer.best(explorer.pool.price))
+    best = pool.fit(explorer.best())
     pilot = best.formula(dim)
     pool = Pool(train, _tolerance_around(pilot, train))
     front = explorer.front()
