@@ -76,9 +76,9 @@ def formulas(draw, level=Level.NODE, dim=1, depth=3):
         if kind == "hop" and level == Level.EDGE:
             return algebra.sender(inner(Level.NODE))
         if kind == "aggregate":
-            span = draw(st.sampled_from(["i", "ij"] if level == Level.GRAPH else ["j", "j", "i"]))
-            rows = Level.NODE if span == "i" else Level.EDGE
-            return algebra.aggregate(draw(st.sampled_from(["sum", "mean", "max"])), span, inner(rows))
+            span = draw(st.sampled_from(["i", "ij"] if level == Level.GRAPH else ["j", "j", "i", "out"]))
+            op = "sum" if span == "out" else draw(st.sampled_from(["sum", "mean", "max"]))
+            return algebra.aggregate(op, span, inner(Level.NODE if span == "i" else Level.EDGE))
     except FormulaError:
         pass
     return draw(st.sampled_from(leaves))
@@ -102,6 +102,8 @@ def by_loops(expr, graphs, graph, node=None, edge=None):
         receivers = [node] if expr.name == "j" else members
         rows = [(i, e) for e, i in enumerate(graphs.receiver) if i in receivers]
         rows = [(i, None) for i in members] if expr.name == "i" else rows
+        if expr.name == "out":
+            rows = [(graphs.receiver[e], e) for e, j in enumerate(graphs.sender) if j == node]
         values = [by_loops(expr.args[0], graphs, graph, *row) for row in rows]
         return getattr(np, expr.op)(values, axis=0) if values else np.zeros(expr.dim).squeeze()
     args = [here(arg) for arg in expr.args]

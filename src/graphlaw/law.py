@@ -65,7 +65,7 @@ class Law:
             check_not_a_table(Path(out), Path(data))
         tables, level = read_tables(data), self.reading.target_column.level
         self.reading.check_dimensions(tables)
-        sums_edges = any(node.name in ("j", "ij") and node.op in AGGREGATORS for node in self.expr.walk())
+        sums_edges = any(node.name != "i" and node.op in AGGREGATORS for node in self.expr.walk())
         assembly = assemble(tables, self.reading, with_target=False, with_edges=sums_edges or level == Level.EDGE)
         keys, places = assembly.keyed(level)
         values = np.atleast_2d(Evaluator(assembly.graphs)(self.expr, level))[:, places]

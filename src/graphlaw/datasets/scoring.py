@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from graphlaw.datasets.equivalence import equivalent
-from graphlaw.datasets.systems import SYSTEMS, simulate
+from graphlaw.datasets.systems import simulate, system_named
 from graphlaw.flow.skeleton import Flow
 from graphlaw.formula.error import relative_error
 from graphlaw.formula.evaluate import Evaluator
@@ -17,15 +17,6 @@ from graphlaw.law import Law
 
 RECOVERED = 1e-4  # the error on the extrapolation sample
 EXTRAPOLATION_PAIRS = 2000
-
-_PULL = "sum_j(k_ij * (pos_j - pos_i) * (1 - 1 / |pos_j - pos_i|))"
-TRUE_LAWS = {
-    "spring": f"{_PULL} / m_i",
-    "spring_com": f"({_PULL} + force_i) / m_i - sum_i(force_i) / sum_i(m_i)",
-    "circuit": "0.5 * sum_ij((V_j - V_i)^2 / R_ij)",
-    "heat": "sum_ij(alpha_ij * (T_j - T_i) / T_i)",
-    "heat_source": "sum_i((sum_j(alpha_ij * (T_j - T_i)) + Q_i) / T_i)",
-}
 
 # Flows that express the law with nothing to spare: the textbook's, and those whose edge function absorbs 1/m or 1/T.
 MINIMAL_FLOWS = {
@@ -45,13 +36,13 @@ class Score:
     equivalent: bool
 
 
-def score(law: Law, system: str, seed: int = 0) -> Score:
+def score(law: Law, system: str, seed: int = 0, symbolic: bool = True) -> Score:
     """Exact recovery: the law holds on larger graphs and wider ranges, at no more than twice the true size."""
     tables = read_tables(simulate(system, EXTRAPOLATION_PAIRS, seed, extrapolate=True))
-    graphs = assemble(tables, understand(tables, SYSTEMS[system].target)).graphs
-    truth = simplify(parse(TRUE_LAWS[system], graphs.schema))
+    graphs = assemble(tables, understand(tables, system_named(system, seed).target)).graphs
+    truth = simplify(parse(system_named(system, seed).law, graphs.schema))
     error = relative_error(Evaluator(graphs).guess(law.expr), graphs.observed)
-    same = error < RECOVERED and equivalent(law.expr, truth, graphs.target_level, graphs.schema)
+    same = symbolic and error < RECOVERED and equivalent(law.expr, truth, graphs.target_level, graphs.schema)
     return Score(error, size(truth), error < RECOVERED and law.size <= 2 * size(truth), same)
 
 

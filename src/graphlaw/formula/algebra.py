@@ -10,7 +10,7 @@ from functools import cache
 
 import numpy as np
 
-from graphlaw.formula.tree import AGGREGATORS, FUNCTIONS, LEAVES, MINUS_ONE, ONE, SPANS, ZERO, Expr, FormulaError, const
+from graphlaw.formula.tree import AGGREGATORS, FUNCTIONS, LEAVES, MINUS_ONE, ONE, OUTGOING, SPANS, ZERO, Expr, FormulaError, const
 from graphlaw.graphs.batch import Level
 
 
@@ -161,6 +161,15 @@ def diff(expr: Expr) -> Expr:
     return add(sender(expr), scale(-1, expr))
 
 
+def turned(expr: Expr) -> Expr:
+    """A value of an edge with the edge's two ends exchanged."""
+    if expr.level < Level.EDGE:
+        return sender(expr)
+    if expr.op in ("sender", "diff"):
+        return expr.args[0] if expr.op == "sender" else scale(-1, expr)
+    return rebuild(expr, map(turned, expr.args))
+
+
 def aggregate(op: str, span: str, body: Expr) -> Expr:
     """The sum, mean or max of `body` over a span. Over no rows, each is 0."""
     rows, level = SPANS[span]
@@ -169,9 +178,10 @@ def aggregate(op: str, span: str, body: Expr) -> Expr:
     if body == zero(body.dim):
         return body
     factors = body.operands("mul")
-    outside = [] if op == "max" else [factor for factor in factors if factor.level <= level and factor != ONE]
+    seen = {factor: turned(factor) if span == OUTGOING else factor for factor in factors if factor != ONE}
+    outside = {factor: own for factor, own in seen.items() if own.level <= level and op != "max"}
     inside = mul(*(factor for factor in factors if factor not in outside))
-    return mul(*outside, Expr(op, (inside,), span, level=level, dim=inside.dim))
+    return mul(*outside.values(), Expr(op, (inside,), span, level=level, dim=inside.dim))
 
 
 def rebuild(expr: Expr, args: Iterable[Expr]) -> Expr:

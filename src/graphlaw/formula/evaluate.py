@@ -6,7 +6,7 @@ from functools import reduce
 import numpy as np
 
 from graphlaw.formula import kernels
-from graphlaw.formula.tree import AGGREGATORS, SPANS, Expr
+from graphlaw.formula.tree import AGGREGATORS, OUTGOING, SPANS, Expr
 from graphlaw.graphs.batch import Floats, Graphs, Level
 
 # A plain constant is a number; an indexed one is a table with an axis for each index.
@@ -73,9 +73,8 @@ class Evaluator:
             return np.asarray(self.constants[expr.name], dtype=np.float64)
         if expr.op in AGGREGATORS:
             rows, level = SPANS[expr.name]
-            return kernels.aggregate(
-                expr.op, self._at(expr.args[0], rows), graphs.owner(rows, level), graphs.rows(level)
-            )
+            owner = graphs.sender if expr.name == OUTGOING else graphs.owner(rows, level)
+            return kernels.aggregate(expr.op, self._at(expr.args[0], rows), owner, graphs.rows(level))
         if expr.op == "sender":
             return kernels.spread(self._at(expr.args[0], Level.NODE), graphs.sender)
         if expr.op == "diff":

@@ -3,7 +3,7 @@
 import re
 
 from graphlaw.formula.text import TextWriter
-from graphlaw.formula.tree import Expr
+from graphlaw.formula.tree import OUTGOING, Expr
 
 GREEK = re.compile(
     "alpha|beta|[Gg]amma|[Dd]elta|epsilon|zeta|eta|[Tt]heta|kappa|[Ll]ambda|mu|nu|[Xx]i|rho|[Ss]igma|tau|[Pp]hi|chi|[Pp]si|[Oo]mega"
@@ -44,7 +44,7 @@ class LatexWriter(TextWriter):
         return rf"\left({text}\right)"
 
     def aggregation(self, op: str, index: str, body: str) -> str:
-        symbol = r"\operatorname{mean}" if op == "mean" else "\\" + op
+        symbol = {"mean": r"\operatorname{mean}", OUTGOING: r"\sum^{\mathrm{out}}"}.get(op, "\\" + op)
         return f"{symbol}_{{{index}}}{self.bracket(body)}"
 
     def call(self, function: str, args: list[str]) -> str:

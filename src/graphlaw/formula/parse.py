@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from graphlaw.formula import algebra
-from graphlaw.formula.tree import AGGREGATORS, FUNCTIONS, Expr, FormulaError, const, param, var
+from graphlaw.formula.tree import AGGREGATORS, FUNCTIONS, OUTGOING, Expr, FormulaError, const, param, var
 from graphlaw.graphs.batch import Column, Level, Schema, with_components
 
 INDICES = "ijklmnpq"  # a node, its neighbour, that one's neighbour, and so on
@@ -73,6 +73,7 @@ class _Parser:
         self.columns = with_components(schema)
         self.parameters = parameters
         self.depth = 0
+        self.outward: dict[int, bool] = {}  # for each hop, whether its edges leave the node
 
     def accept(self, *symbols: str) -> str | None:
         return self.tokens.pop().text if self.tokens[-1].text in symbols else None
@@ -140,13 +141,15 @@ class _Parser:
 
     def call(self, name: str, hop: int) -> Expr:
         op, _, span = name.partition("_")
-        if op in AGGREGATORS:
-            if span in ("i", "ij"):
-                return algebra.aggregate(op, span, self.enclosed(0))
+        if op in (*AGGREGATORS, OUTGOING):
+            if span in ("i", "ij") and op != OUTGOING:
+                return algebra.aggregate(op, span, self.body(0, outward=False))
             if span == INDICES[hop + 1]:
-                return algebra.aggregate(op, "j", self.enclosed(hop))
+                return self.over_neighbours(op, hop)
             if span and span == INDICES[hop + 2 : hop + 3]:
-                return algebra.sender(algebra.aggregate(op, "j", self.enclosed(hop + 1)))
+                return algebra.sender(self.over_neighbours(op, hop + 1))
+            if op == OUTGOING:
+                raise FormulaError(f"{name}: write {op}_{INDICES[hop + 1]} to sum over the edges that leave a node")
             raise FormulaError(
                 f"{name}: write {op}_{INDICES[hop + 1]} over neighbours, {op}_i over nodes or {op}_ij over edges"
             )
@@ -158,6 +161,16 @@ class _Parser:
             first = self.enclosed(hop, ",")
             return algebra.dot(first, self.enclosed(hop))
         raise FormulaError(f"unknown function {name!r}: the functions are {', '.join(FUNCTIONS)}, abs, sqrt and dot")
+
+    def over_neighbours(self, op: str, hop: int) -> Expr:
+        body = self.body(hop, op == OUTGOING)
+        return algebra.aggregate("sum", op, algebra.turned(body)) if op == OUTGOING else algebra.aggregate(op, "j", body)
+
+    def body(self, hop: int, outward: bool) -> Expr:
+        around, self.outward = self.outward, self.outward | {hop: outward}
+        expr = self.enclosed(hop)
+        self.outward = around
+        return expr
 
     def variable(self, token: _Token, hop: int) -> Expr:
         if token.kind == "quoted":
@@ -178,7 +191,7 @@ class _Parser:
             raise FormulaError(f"unknown name {token.text!r}: it is neither a column nor a declared parameter")
         here, there = INDICES[hop], INDICES[hop + 1]
         column = self.columns[name]
-        allowed = ([""], [here, there], [here + there])[column.level]
+        allowed = ([""], [here, there], [there + here if self.outward.get(hop) else here + there])[column.level]
         if index not in allowed:
             spelled = " or ".join(f"{name}_{index}" if index else name for index in allowed)
             raise FormulaError(

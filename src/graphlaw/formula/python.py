@@ -3,11 +3,11 @@
 import inspect
 
 from graphlaw.formula import kernels
-from graphlaw.formula.tree import AGGREGATORS, SPANS, Expr
+from graphlaw.formula.tree import AGGREGATORS, OUTGOING, SPAN_BETWEEN, SPANS, Expr
 from graphlaw.graphs.batch import Level, Schema, with_components
 
 _ROWS = {Level.GRAPH: "graphs", Level.NODE: "len(graph)", Level.EDGE: "len(source)"}
-_OWNER = {"j": "target", "i": "graph", "ij": "graph[target]"}
+_OWNER = {"j": "target", "i": "graph", "ij": "graph[target]", OUTGOING: "source"}
 _MODULE = '''import numpy as np
 
 
@@ -35,7 +35,7 @@ def to_python(expr: Expr, level: Level, schema: Schema) -> str:
     columns = with_components(schema)
 
     def at(expr: Expr, level: Level) -> str:
-        span = next((span for span, levels in SPANS.items() if levels == (level, expr.level)), None)
+        span = SPAN_BETWEEN.get((level, expr.level))
         return own(expr) if span is None or expr.op == "const" else f"spread({own(expr)}, {_OWNER[span]})"
 
     def own(expr: Expr) -> str:

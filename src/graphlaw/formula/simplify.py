@@ -3,9 +3,9 @@
 import math
 from itertools import product
 
-from graphlaw.formula.algebra import add, aggregate, axis, mul, power, rebuild, split_coefficient, split_power, zero
+from graphlaw.formula.algebra import add, aggregate, axis, mul, power, rebuild, sender, split_coefficient, split_power, zero
 from graphlaw.formula.text import size
-from graphlaw.formula.tree import ONE, Expr, const
+from graphlaw.formula.tree import ONE, OUTGOING, Expr, const
 
 MOST_TERMS = 64  # a product that would multiply out into more stays whole
 HIGHEST_POWER = 4
@@ -94,6 +94,7 @@ def _join(label: tuple[str, ...], terms: list[Expr]) -> Expr:
     for term in terms:
         factors = list(term.operands("mul"))
         operators.append(factors.pop([(factor.op, factor.name) for factor in factors].index((label[0], label[1]))))
+        factors = list(map(sender, factors)) if label[1] == OUTGOING else factors
         inside.append([mul(arg, *factors) for arg in operators[-1].args])
     return rebuild(operators[0], [_gather(add(*parts)) for parts in zip(*inside, strict=True)])
 

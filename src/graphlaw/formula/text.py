@@ -2,9 +2,9 @@
 
 import re
 
-from graphlaw.formula.algebra import power, scale, split_coefficient, split_power
+from graphlaw.formula.algebra import power, scale, split_coefficient, split_power, turned
 from graphlaw.formula.parse import INDICES
-from graphlaw.formula.tree import AGGREGATORS, ONE, Expr, const
+from graphlaw.formula.tree import AGGREGATORS, ONE, OUTGOING, Expr, const
 from graphlaw.graphs.batch import Level
 
 
@@ -53,6 +53,7 @@ class TextWriter:
 
     def __init__(self, digits: int | None = None) -> None:
         self.digits = digits  # None keeps every digit, so that the text parses back to the same formula
+        self._outward: dict[int, bool] = {}  # for each hop, whether its edges leave the node
 
     def write(self, expr: Expr, hop: int = 0) -> str:
         line = ""
@@ -74,20 +75,25 @@ class TextWriter:
         if expr.op == "param":
             return self.name(expr.name, "")
         if expr.op == "var":
-            return self.name(expr.name, INDICES[hop : hop + expr.level])
+            return self.name(expr.name, INDICES[hop : hop + expr.level][:: -1 if self._outward.get(hop) else 1])
         if expr.op == "sender":
             return self.factor(expr.args[0], hop + 1)
         if expr.op in AGGREGATORS:
-            own = expr.name == "j"
-            return self.aggregation(
-                expr.op, INDICES[hop + 1] if own else expr.name, self.whole(expr.args[0], hop if own else 0)
-            )
+            return self._aggregate(expr, hop if expr.level == Level.NODE else 0)
         if expr.op == "pow" and expr.args[1] != const(0.5):
             return self.raised(expr.args[0], expr.args[1], hop)
         args = [self.whole(arg, hop) for arg in expr.args]
         if expr.op == "indexed":
             return self.name(expr.name, "") + self.call("vector", args)
         return self.call("sqrt", args[:1]) if expr.op == "pow" else self.call(expr.op, args)
+
+    def _aggregate(self, expr: Expr, hop: int) -> str:
+        outward = expr.name == OUTGOING
+        around, self._outward = self._outward, self._outward | {hop: outward}
+        body = self.whole(turned(expr.args[0]) if outward else expr.args[0], hop)
+        self._outward = around
+        index = INDICES[hop + 1] if expr.level == Level.NODE else expr.name
+        return self.aggregation(OUTGOING if outward else expr.op, index, body)
 
     def whole(self, expr: Expr, hop: int) -> str:
         """A piece that something else encloses, so a difference needs no brackets of its own."""

@@ -8,8 +8,9 @@ from graphlaw.graphs.batch import Column, Level
 
 AGGREGATORS = ("sum", "mean", "max")
 # What an aggregation runs over: its rows, and the level of its result.
-SPANS = {"j": (Level.EDGE, Level.NODE), "i": (Level.NODE, Level.GRAPH), "ij": (Level.EDGE, Level.GRAPH)}
-SPAN_BETWEEN = {levels: span for span, levels in SPANS.items()}
+SPAN_BETWEEN = {(Level.EDGE, Level.NODE): "j", (Level.NODE, Level.GRAPH): "i", (Level.EDGE, Level.GRAPH): "ij"}
+OUTGOING = "out"  # the edges that leave a node. The body is an edge's value like any other; the sender gets it
+SPANS = {span: levels for levels, span in SPAN_BETWEEN.items()} | {OUTGOING: (Level.EDGE, Level.NODE)}
 FUNCTIONS = ("exp", "log", "sin", "cos", "tanh", "sign")
 LEAVES = ("const", "param", "var")
 

@@ -31,7 +31,7 @@ def sample(graphs: Graphs, targets: int, rows: int) -> Graphs:
     def thinned(part: Graphs) -> Graphs:
         wanted = targets // part.target_dim
         centres = _shuffled_targets(part)[: min(wanted, max(wanted // 3, rows // _reach(part)))]
-        return around(part, centres, all_nodes=part.rows(Level.NODE) <= OVERSIZE * rows)
+        return around(part, centres, all_nodes=part.rows(Level.NODE) <= OVERSIZE * rows, outgoing=True)
 
     few = head(graphs, targets, rows)
     several = few if few.rows(Level.GRAPH) >= FEWEST_SNAPSHOTS else _first(graphs, FEWEST_SNAPSHOTS)
@@ -56,8 +56,11 @@ def batches(graphs: Graphs, snapshots: int, rows: int, most_rows: int) -> list[C
     return [partial(around, graphs, chunk) for chunk in np.array_split(chosen, max(1, len(chosen) // centres))]
 
 
-def around(graphs: Graphs, rows: Ints, all_nodes: bool = False) -> Graphs:
-    """Some target rows, with all that lies within two hops upstream of them. Totals over nodes need `all_nodes`."""
+def around(graphs: Graphs, rows: Ints, all_nodes: bool = False, outgoing: bool = False) -> Graphs:
+    """Some target rows, with all that lies within two hops upstream of them.
+
+    Totals over nodes need `all_nodes`, and the out-degrees of these rows and their senders need `outgoing`.
+    """
 
     def incoming(nodes: Ints) -> Ints:
         first = np.searchsorted(graphs.receiver, nodes)
@@ -66,7 +69,10 @@ def around(graphs: Graphs, rows: Ints, all_nodes: bool = False) -> Graphs:
     centres = rows if graphs.target_level == Level.NODE else graphs.receiver[rows]
     near = np.union1d(centres, graphs.sender[incoming(centres)])
     edges = incoming(near)
-    nodes = np.arange(graphs.rows(Level.NODE)) if all_nodes else np.union1d(near, graphs.sender[edges])
+    if outgoing:
+        edges = np.union1d(edges, np.flatnonzero(np.isin(graphs.sender, near, kind="table")))
+    ends = np.concatenate([near, graphs.sender[edges], graphs.receiver[edges]])
+    nodes = np.arange(graphs.rows(Level.NODE)) if all_nodes else np.unique(ends)
     snapshots, node_graph = np.unique(graphs.node_graph[nodes], return_inverse=True)
     kept = {Level.GRAPH: snapshots, Level.NODE: nodes, Level.EDGE: edges}
     sender, receiver = (np.searchsorted(nodes, end[edges]) for end in (graphs.sender, graphs.receiver))

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from functools import reduce
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csc_array, csr_array
 
 from graphlaw.formula.algebra import add, mul, rebuild, scale, split_power
 from graphlaw.formula.error import typical_size
 from graphlaw.formula.evaluate import Evaluator
 from graphlaw.formula.text import size
-from graphlaw.formula.tree import AGGREGATORS, FUNCTIONS, SPANS, Expr
+from graphlaw.formula.tree import AGGREGATORS, FUNCTIONS, OUTGOING, SPANS, Expr
 from graphlaw.graphs.batch import Floats, Level
 
 HOLE = "?"
@@ -121,10 +121,13 @@ class StackEvaluator(Evaluator):
         *small, stack = sorted((self._at(factor, rows) for factor in expr.args[0].operands("mul")), key=np.ndim)
         share = np.repeat(1 / np.maximum(counts, 1), counts) if expr.op == "mean" else np.ones(starts[-1])
         weights = np.atleast_2d(reduce(np.multiply, small, share))
-        places = np.arange(starts[-1])
+        shape = len(counts), starts[-1]
+        if expr.name == OUTGOING:
+            layout, index = csc_array, (self.graphs.sender, np.arange(starts[-1] + 1))
+        else:
+            layout, index = csr_array, (np.arange(starts[-1]), starts)
         sums = [
-            csr_array((weights[part % len(weights)], places, starts), shape=(len(counts), len(places)))
-            @ stack[:, part % stack.shape[1]].T
+            layout((weights[part % len(weights)], *index), shape=shape) @ stack[:, part % stack.shape[1]].T
             for part in range(expr.dim)
         ]
         return np.stack(sums, axis=1).T
