@@ -17,6 +17,7 @@ report: "workflow/report/workflow.rst"
 include: "workflow/rules/common.smk"
 include: "workflow/rules/sr_runs.smk"
 include: "workflow/rules/sr_figures.smk"
+include: "workflow/rules/sr_benchmark.smk"
 
 
 rule all:

@@ -15,6 +15,15 @@ presets:
     other_penalties: []
     printed: {engine_effort: 0.2, repeats: 1, training: {search_steps: 900, final_steps: 5000}}
     repaired: {engine_effort: 0.5, training: {search_steps: 500, final_steps: 1500}}
+    benchmark:
+      reduced_scale: true
+      seeds: [100]
+      first_random_seed: 1000
+      random_laws: 6
+      faults: []
+      noise_targets: 1
+      ablation_systems: []
+      ablation_random_laws: 0
 
   # The library's defaults, on the paper's amount of data.
   standard:
@@ -28,6 +37,16 @@ presets:
     other_penalties: []
     printed: {}
     repaired: {}
+    # The search was tuned on seeds below 100.
+    benchmark: &benchmark
+      reduced_scale: false
+      seeds: [100, 101, 102, 103, 104]
+      first_random_seed: 1000
+      random_laws: 60
+      faults: [40dB, 20dB, 10dB, wrong_edges]
+      noise_targets: 10
+      ablation_systems: [kuramoto, fitzhugh_nagumo, michaelis_menten, sis, nbody_inverse_square_2d]
+      ablation_random_laws: 5
 
   # The printed settings (A.6, B.1, Table 5), for a cluster.
   paper:
@@ -44,3 +63,4 @@ presets:
       repeats: 1
       training: {search_steps: 200000, final_steps: 200000, batch: 1024, learning_rate: 0.0001, patience: 10}
     repaired: {}
+    benchmark: *benchmark

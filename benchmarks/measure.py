@@ -32,9 +32,3 @@ def measure(*command: object) -> Cost:
     if process.returncode:
         raise subprocess.CalledProcessError(process.returncode, process.args)
     return Cost(round(time.perf_counter() - start, 2), round(peak / 1e6))
-
-
-def hardware() -> str:
-    info = Path("/proc/cpuinfo")
-    names = [line for line in info.read_text().splitlines() if "model name" in line] if info.exists() else []
-    return f"{os.cpu_count()} cores, {names[0].partition(': ')[2] if names else platform.machine()}"

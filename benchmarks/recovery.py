@@ -7,11 +7,12 @@ from itertools import product
 from pathlib import Path
 
 import pandas as pd
-from measure import GRAPHLAW, hardware, measure
+from measure import GRAPHLAW, measure
 
 import graphlaw
+from graphlaw.results.benchmark import hardware
 from graphlaw.datasets.scoring import is_minimal, score
-from graphlaw.datasets.systems import SYSTEMS
+from graphlaw.datasets.paper import PAPER
 from graphlaw.flow.skeleton import found_flow
 
 
@@ -19,7 +20,7 @@ def one_run(system: str, method: str, seed: int) -> dict[str, object]:
     with tempfile.TemporaryDirectory() as scratch:
         data, out = Path(scratch, "data"), Path(scratch, "law")
         graphlaw.simulate(system, seed=seed, out=data)
-        options = ["--target", SYSTEMS[system].target, "--method", method, "--seed", seed, "--out", out]
+        options = ["--target", PAPER[system].target, "--method", method, "--seed", seed, "--out", out]
         cost = measure(*GRAPHLAW, "discover", data, *options)
         law = graphlaw.load(out)
     minimal = None if law.trace is None else is_minimal(found_flow(law.trace), system)
@@ -34,7 +35,7 @@ def main() -> None:
     parser.add_argument("--out", type=Path, help="a CSV file with a row for every run")
     options = parser.parse_args()
     rows = []
-    for seed, system in product(range(options.seeds[0], options.seeds[1] + 1), SYSTEMS):
+    for seed, system in product(range(options.seeds[0], options.seeds[1] + 1), PAPER):
         rows.append(one_run(system, options.method, seed) | {"hardware": hardware()})
         print(*rows[-1].values(), flush=True)
         if options.out:

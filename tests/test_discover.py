@@ -5,7 +5,7 @@ from support import random_tables
 
 import graphlaw
 from graphlaw.datasets.scoring import is_minimal, score
-from graphlaw.datasets.systems import SYSTEMS
+from graphlaw.datasets.paper import PAPER
 from graphlaw.discovery import run
 from graphlaw.flow.skeleton import Flow, Layer, found_flow
 from graphlaw.settings import Settings
@@ -28,9 +28,9 @@ def with_target(tables, of_edges, of_nodes=lambda total, nodes: total, op="sum")
     return tables | {"nodes": nodes.assign(y=of_nodes(total, nodes))}
 
 
-@pytest.mark.parametrize("name", SYSTEMS)
+@pytest.mark.parametrize("name", PAPER)
 def test_auto_recovers_the_papers_laws(name):
-    law = graphlaw.discover(graphlaw.simulate(name, 3000), SYSTEMS[name].target)
+    law = graphlaw.discover(graphlaw.simulate(name, 3000), PAPER[name].target)
     result = score(law, name)
     assert (law.verdict, result.exact, result.equivalent) == ("exact", True, True)
 

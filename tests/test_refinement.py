@@ -12,6 +12,7 @@ from graphlaw.formula.tree import FormulaError
 from graphlaw.graphs.batch import Level
 from graphlaw.graphs.split import split
 from graphlaw.monitor import Monitor
+from graphlaw.stages import SEEDED
 from graphlaw.symbolic.refinement.grammar import Grammar
 from graphlaw.symbolic.refinement.refine import refine
 from graphlaw.symbolic.refinement.screen import Stack, StackEvaluator, sites
@@ -39,7 +40,7 @@ def test_predicted_scores_equal_refitted_ones():
 def test_screening_a_stack_equals_filling_in_each_atom(term, data):
     evaluate = Evaluator(SMALL)
     assume(np.isfinite(evaluate(term)).all())
-    site = data.draw(st.sampled_from(list(sites(term, Level.NODE, evaluate))))
+    site = data.draw(st.sampled_from(list(sites(term, Level.NODE))))
     assume(site.hole.dim == 1 and site.template.parameters)
     stack = Stack.of(Grammar(evaluate).plain(site.hole.level)[::15], site.hole.level, evaluate)
     for atom, column in zip(stack.atoms, StackEvaluator(evaluate, stack).columns(site.template).T, strict=True):
@@ -69,12 +70,12 @@ def test_dirty_regression_output_becomes_the_clean_law():
         "[1, 0] * sum_j(1.02 * k_ij * ((pos_x_j - pos_x_i) - 0.97 * (pos_x_j - pos_x_i) / (|pos_j - pos_i| + 0.003))"
         " / (m_i + 0.002) + 0.001 * (pos_y_j - pos_y_i))"
     )
-    front = refine(split(graphs, 0), [parse(dirty, graphs.schema)], 12, False, 0, Monitor())
+    front = refine(split(graphs, 0), [parse(dirty, graphs.schema)], SEEDED, 0, Monitor()).front
     assert best(front)["formula"] == "sum_j(k_ij * (pos_j - pos_i) * (1 - 1 / |pos_j - pos_i|)) / m_i"
     assert front["size"].is_monotonic_increasing
 
 
 def test_without_growth_nothing_comes_from_outside_the_seeds(circuit):
     graphs = batch(circuit, "power")
-    front = refine(split(graphs, 0), [parse("sum_ij(1 / R_ij)", graphs.schema)], 12, False, 0, Monitor())
+    front = refine(split(graphs, 0), [parse("sum_ij(1 / R_ij)", graphs.schema)], SEEDED, 0, Monitor()).front
     assert not front["formula"].str.contains("V_").any()

@@ -3,17 +3,17 @@ import pytest
 from support import batch
 
 import graphlaw
-from graphlaw.datasets.scoring import TRUE_LAWS, score
+from graphlaw.datasets.scoring import score
 from graphlaw.datasets.systems import SYSTEMS
 from graphlaw.formula.evaluate import Evaluator
 from graphlaw.formula.parse import parse
 
 
 @pytest.mark.parametrize("extrapolate", [False, True])
-@pytest.mark.parametrize("name", SYSTEMS)
+@pytest.mark.parametrize("name", [name for name in SYSTEMS if name != "noise"])
 def test_simulator_and_formula_agree(name, extrapolate):
     graphs = batch(graphlaw.simulate(name, 200, extrapolate=extrapolate), SYSTEMS[name].target)
-    guess = Evaluator(graphs).guess(parse(TRUE_LAWS[name], graphs.schema))
+    guess = Evaluator(graphs).guess(parse(SYSTEMS[name].law, graphs.schema))
     np.testing.assert_allclose(guess, graphs.observed, rtol=1e-9, atol=1e-9)
 
 

@@ -31,16 +31,19 @@ Seed = Annotated[int, typer.Option(metavar="N", help="The same seed gives the sa
 
 @app.command()
 def simulate(
-    name: Annotated[str, typer.Argument(help="spring, spring_com, circuit, heat or heat_source.")],
+    name: Annotated[str, typer.Argument(help="Such as spring, kuramoto, nbody_charge_3d or random.")],
     out: Folder,
-    pairs: Annotated[int, typer.Option(metavar="N", help="Number of snapshots.")] = 100_000,
+    pairs: Annotated[int | None, typer.Option(metavar="N", help="Number of snapshots; by default the system's.")] = None,
     seed: Seed = 0,
+    noise: Annotated[float | None, typer.Option(metavar="DB", help="Noise on the target; 20 is a tenth.")] = None,
+    wrong_edges: Annotated[float, typer.Option(metavar="SHARE", help="Record this share of edges wrongly.")] = 0.0,
 ) -> None:
     """Write the tables of a built-in system."""
-    from graphlaw.datasets.systems import SYSTEMS
+    from graphlaw.datasets.systems import system_named
 
-    graphlaw.simulate(name, pairs, seed, out=out)
-    print(f"wrote {out}; its target is {SYSTEMS[name].target}")
+    graphlaw.simulate(name, pairs, seed, noise=noise, wrong_edges=wrong_edges, out=out)
+    system = system_named(name, seed)
+    print(f"wrote {out}; its target is {system.target}" + f", and its law {system.law}" * (name == "random"))
 
 
 @app.command()
@@ -64,8 +67,11 @@ def discover(
     undirected: Undirected = False,
     connect: Connect = None,
     vector: Vectors = None,
-    method: Annotated[str, typer.Option(metavar="NAME", help="auto, flow, paper, symdl or fullgn.")] = "auto",
+    method: Annotated[str, typer.Option(metavar="NAME", help="auto, refine, flow, paper, symdl or fullgn.")] = "auto",
     engine: Annotated[str, typer.Option(metavar="NAME", help="operon or pysr.")] = "operon",
+    operators: Annotated[
+        str | None, typer.Option(metavar="LIST", help="Beside + - * /: any of pow,exp,log,sin,cos,tanh,abs,sign, or none.")
+    ] = None,
     seed: Seed = 0,
     threads: Annotated[int | None, typer.Option(metavar="N", help="Cores to use; by default all, up to 4.")] = None,
     time_limit: Annotated[float | None, typer.Option(metavar="S", help="Stop searching after S seconds.")] = None,
@@ -73,8 +79,8 @@ def discover(
     """Find the formula for a target."""
     how = _reading(directed, undirected, connect, vector)
     settings: dict[str, Any] = {"method": method, "engine": engine, "threads": threads, "time_limit": time_limit}
-    print(graphlaw.discover(data, target, out=out, seed=seed, **how, **settings))
-    print(f"wrote {out / 'law.json'}")
+    print(graphlaw.discover(data, target, out=out, operators=operators, seed=seed, **how, **settings))
+    print(f"wrote {out / 'law.json'} and {out / 'report.html'}")
 
 
 @app.command(context_settings={"ignore_unknown_options": True})  # a formula may start with a minus sign
@@ -102,7 +108,7 @@ def fit(
             formula, data, target, starts, out=out, seed=seed, **_reading(directed, undirected, connect, vector)
         )
     )
-    print(f"wrote {out / 'law.json'}")
+    print(f"wrote {out / 'law.json'} and {out / 'report.html'}")
 
 
 @app.command()

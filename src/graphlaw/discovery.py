@@ -1,6 +1,6 @@
 """The stages in order."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from os import PathLike
 from pathlib import Path
 
@@ -10,9 +10,11 @@ from graphlaw.files import check_writable
 from graphlaw.graphs.tables import Data
 from graphlaw.law import Law
 from graphlaw.monitor import Monitor
-from graphlaw.settings import Settings, usable_cores
+from graphlaw.settings import Settings, chosen_operators, usable_cores
 from graphlaw.stages import Study
 from graphlaw.symbolic.pysr_process import environment
+
+WORTH_A_SEARCH = 0.95  # a network must get below this share of the formula's error, or it has nothing to teach
 
 
 def discover(
@@ -25,13 +27,15 @@ def discover(
     vectors: Mapping[str, Sequence[str]] | None = None,
     method: str = "auto",
     engine: str = "operon",
+    operators: str | Iterable[str] | None = None,
     seed: int = 0,
     threads: int | None = None,
     time_limit: float | None = None,
     progress: bool = True,
 ) -> Law:
     """Find the formula for `target` in a folder of tables, or in DataFrames by table name."""
-    settings = Settings(method, engine, seed, usable_cores() if threads is None else min(threads, cpu_count()))
+    cores = usable_cores() if threads is None else min(threads, cpu_count())
+    settings = Settings(method, engine, seed, cores, operators=chosen_operators(operators))
     # What can fail at the end must fail now, not after the search.
     if engine == "pysr":
         environment()
@@ -45,11 +49,14 @@ def discover(
 
 
 def run(study: Study) -> Law:
-    front = None
-    if study.settings.method == "auto":
-        front = study.fine_tune(None)
-        if front.attrs["settled"] or study.monitor.out_of_time():
-            return study.conclude(front, None, None)
+    first, survey = None, None
+    if study.settings.method in ("auto", "refine"):
+        first = study.fine_tune(None)
+        if first.settled or study.settings.method == "refine" or study.monitor.out_of_time():
+            return study.conclude(first)
+        survey = study.survey()
+        if survey.validation > WORTH_A_SEARCH * first.winner["error"] or study.monitor.out_of_time():
+            return study.conclude(first, survey=survey)
     trace = study.search()
     components = study.symbolize(trace)
-    return study.conclude(study.fine_tune(components, front), trace, components)
+    return study.conclude(study.fine_tune(components, first), trace, components, survey)

@@ -3,7 +3,6 @@
 import math
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import asdict
 from numbers import Real
 from os import PathLike
 from pathlib import Path
@@ -11,11 +10,14 @@ from pathlib import Path
 import numpy as np
 
 from graphlaw.errors import InputError
+from graphlaw.estimate import standard_errors
 from graphlaw.files import check_writable
-from graphlaw.formula.constants import bind, fit_relative, snap
+from graphlaw.formula.constants import bind, fit_relative
 from graphlaw.formula.error import EXACT, relative_error, tolerance
 from graphlaw.formula.evaluate import Constants, Evaluator
 from graphlaw.formula.parse import parse_equation
+from graphlaw.formula.rounding import snap
+from graphlaw.formula.text import TextWriter
 from graphlaw.formula.tree import Expr
 from graphlaw.graphs.assemble import assemble
 from graphlaw.graphs.batch import Floats, Graphs, with_components
@@ -73,9 +75,11 @@ def fit(
     law = Law(
         bound,
         reading.for_law(bound.variables(), train),
-        **asdict(judge(bound, parts)),
+        **vars(judge(bound, parts)),
         origin=origin,
         parameters=constants,
+        template=TextWriter().equation(reading.target, reading.target_column.level, expr),
+        standard_errors=standard_errors(expr, constants, train),
     )
     if out is not None:
         law.save(out)

@@ -22,14 +22,15 @@ from graphlaw.graphs.batch import Level
 from graphlaw.graphs.reading import Reading
 from graphlaw.graphs.tables import Data, check_not_a_table, read_tables, write_table
 
-TABLES = ("front", "trace", "components")
+TABLES = ("front", "trace", "components", "rounds", "predictions")
+MOST_PRINTED = 10  # constants
 
 log = logging.getLogger("graphlaw")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Law:
-    """`error`, `constant_error` and `r2` are measured on test data. `origin` says how the law was found."""
+    """The errors and `r2` are measured on test data. `origin` says how the law was found."""
 
     expr: Expr
     reading: Reading
@@ -38,10 +39,16 @@ class Law:
     constant_error: float
     r2: float
     origin: Mapping[str, Any] = field(default_factory=dict)
-    parameters: Mapping[str, float] = field(default_factory=dict)  # the named constants of a fitted formula
+    parameters: Mapping[str, float] = field(default_factory=dict)  # the constants, by their names in `template`
     front: pd.DataFrame | None = None
     trace: pd.DataFrame | None = None
     components: pd.DataFrame | None = None
+    rounds: pd.DataFrame | None = None
+    predictions: pd.DataFrame | None = None
+    template: str | None = None
+    standard_errors: Mapping[str, float] = field(default_factory=dict)
+    rivals: tuple[str, ...] = ()
+    network_error: float | None = None
 
     @property
     def formula(self) -> str:
@@ -77,20 +84,32 @@ class Law:
         return table
 
     def save(self, folder: str | PathLike[str]) -> None:
-        """Write law.json and the tables of its search. An earlier result there is replaced whole, or not at all."""
+        """Write law.json, report.html and the tables. An earlier result there is replaced whole, or not at all."""
+        from graphlaw.report.page import render
         from graphlaw.storage import to_json
 
         with staged(Path(folder), [f"{name}.parquet" for name in TABLES]) as scratch:
             (scratch / "law.json").write_text(to_json(self), encoding="utf-8")
+            (scratch / "report.html").write_text(render(self), encoding="utf-8")
             for name in TABLES:
                 if (table := getattr(self, name)) is not None:
                     table.to_parquet(scratch / f"{name}.parquet", index=False)
 
     def __str__(self) -> str:
-        errors = f"held-out error {self.error:.3g} (a constant: {self.constant_error:.3g}), R² {self.r2:.4g}"
-        lines = [self.formula, *(f"{name} = {value!r}" for name, value in self.parameters.items())]
-        lines += [f"{self.verdict}: {errors}", *["cut short by the time limit"] * bool(self.origin.get("cut_short"))]
-        return "\n".join(lines)
+        network = "" if self.network_error is None else f", a network: {self.network_error:.3g}"
+        errors = f"held-out error {self.error:.3g} (a constant: {self.constant_error:.3g}{network}), R² {self.r2:.4g}"
+        lines = [self.formula, *self._constants(), f"{self.verdict}: {errors}"]
+        lines += [f"fits as well: {rival}" for rival in self.rivals]
+        return "\n".join(lines + ["cut short by the time limit"] * bool(self.origin.get("cut_short")))
+
+    def _constants(self) -> list[str]:
+        """Those that the user named, and those of a found law that noise leaves uncertain."""
+        given = self.origin.get("method") == "fit"
+        if not given and (self.verdict != "approximate" or not 0 < len(self.parameters) <= MOST_PRINTED):
+            return []
+        errors = {name: f" ± {error:.2g}" for name, error in self.standard_errors.items() if self.verdict != "exact"}
+        lines = [f"{name} = {value!r}{errors.get(name, '')}" for name, value in self.parameters.items()]
+        return lines if given else [f"that is, {self.template}", *(f"  {line}" for line in lines)]
 
     def __repr__(self) -> str:
         return f"<Law {self.formula} ({self.verdict})>"

@@ -1,11 +1,13 @@
-"""The five methods as settings of one pipeline."""
+"""The methods as settings of one pipeline."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
 from loky import cpu_count
 
 from graphlaw.errors import InputError
+from graphlaw.formula.tree import OPERATORS
 
 
 @dataclass(frozen=True)
@@ -22,7 +24,7 @@ class Training:
 
 REPAIRED = Training(repaired=True, search_steps=700, final_steps=3000, batch=64, learning_rate=0.03)
 PRINTED = Training(repaired=False, search_steps=4000, final_steps=20_000, batch=128, learning_rate=0.01)
-METHODS = {"auto": REPAIRED, "flow": REPAIRED, "paper": PRINTED, "symdl": PRINTED, "fullgn": PRINTED}
+METHODS = dict.fromkeys(("auto", "refine", "flow"), REPAIRED) | dict.fromkeys(("paper", "symdl", "fullgn"), PRINTED)
 LARGEST = 2**32 - 1
 ENGINES = ("operon", "pysr")
 
@@ -30,6 +32,16 @@ ENGINES = ("operon", "pysr")
 def usable_cores() -> int:
     """The cores that this process may use, up to the number that a run can keep busy."""
     return min(cpu_count(), 4)
+
+
+def chosen_operators(names: str | Iterable[str] | None) -> tuple[str, ...]:
+    """From a list, or from text with commas. + − × ÷ are always there, and may be named or not."""
+    if names is None:
+        return OPERATORS
+    given = [str(name).strip().lower() for name in (names.split(",") if isinstance(names, str) else names)]
+    if unknown := [name for name in given if name not in (*OPERATORS, *"+-*/", "", "none")]:
+        raise InputError(f"unknown operator {unknown[0]!r}: choose from {', '.join(OPERATORS)}, or none")
+    return tuple(name for name in OPERATORS if name in given)
 
 
 @dataclass(frozen=True)
@@ -41,6 +53,7 @@ class Settings:
     penalty: float = 0.1  # the paper's λ
     engine_effort: float = 1.0  # scales the regression engine's budget
     repeats: int = 3  # of the regression in the printed methods, for the B.6 score to choose among
+    operators: tuple[str, ...] = OPERATORS
     overrides: dict[str, Any] = field(default_factory=dict)  # fields of Training
 
     def __post_init__(self) -> None:

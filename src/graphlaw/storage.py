@@ -27,8 +27,12 @@ def to_json(law: Law) -> str:
         "format": FORMAT,
         "formula": law.formula,
         "verdict": law.verdict,
-        **{name: value if math.isfinite(value := getattr(law, name)) else None for name in _WORST},
+        **{name: _number(getattr(law, name)) for name in _WORST},
+        "network_error": _number(law.network_error),
+        "template": law.template,
         "parameters": dict(law.parameters),
+        "standard_errors": {name: _number(error) for name, error in law.standard_errors.items()},
+        "rivals": list(law.rivals),
         "reading": {
             "target": {"name": reading.target, **_stored_column(reading.target_column)},
             "variables": {name: _stored_column(column) for name, column in reading.variables.items()},
@@ -74,9 +78,19 @@ def _law(stored: dict[str, Any], tables: dict[str, pd.DataFrame]) -> Law:
     )
     expr = parse_equation(stored["formula"], reading.target, reading.target_column, variables)
     parameters = {name: float(value) for name, value in stored["parameters"].items()}
-    return Law(
-        expr, reading, stored["verdict"], error, constant_error, r2, dict(stored["origin"]), parameters, **tables
-    )
+    errors = stored.get("standard_errors", {}).items()
+    more: dict[str, Any] = {
+        "template": stored.get("template"),
+        "standard_errors": {name: math.nan if value is None else float(value) for name, value in errors},
+        "rivals": tuple(stored.get("rivals", ())),
+        "network_error": None if stored.get("network_error") is None else float(stored["network_error"]),
+    }
+    origin = dict(stored["origin"])
+    return Law(expr, reading, stored["verdict"], error, constant_error, r2, origin, parameters, **more | tables)
+
+
+def _number(value: float | None) -> float | None:
+    return value if value is not None and math.isfinite(value) else None
 
 
 def _stored_column(column: Column) -> dict[str, Any]:

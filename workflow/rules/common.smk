@@ -2,6 +2,8 @@ import hashlib
 from pathlib import Path
 
 import graphlaw
+from graphlaw.datasets.dynamics import DYNAMICS
+from graphlaw.datasets.nbody import NBODY
 from graphlaw.settings import METHODS
 
 if config["preset"] not in config["presets"]:
@@ -22,7 +24,7 @@ NODE_TARGETS = ("spring", "spring_com")
 
 
 wildcard_constraints:
-    system="[a-z_]+",
+    system="[a-z0-9_]+",
     seed="[0-9]+",
     method="symdl|fullgn|paper|flow",
     penalty="[0-9.e-]+",
@@ -35,10 +37,10 @@ def code(*parts):
     return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()[:16]
 
 
-SIMULATION_CODE = code("datasets/systems.py")
+SIMULATION_CODE = code(*(f"datasets/{name}.py" for name in ("systems", "drawing", "paper", "dynamics", "nbody", "random_laws", "faults")))
 SEARCH_CODE = code("graphs", "formula", "flow", "settings.py", "stages.py")
 SYMBOLIC_CODE = code("symbolic/*.py")
-LAW_CODE = code("symbolic/refinement", "symbolic/cascade.py", "law.py", "storage.py", "verdict.py", "discovery.py")
+LAW_CODE = code("symbolic/refinement", "symbolic/cascade.py", "law.py", "storage.py", "verdict.py", "estimate.py", "discovery.py")
 
 
 def effort(wildcards):

@@ -50,7 +50,7 @@ rule sr_draw:
     benchmark:
         f"{ROOT}/benchmarks/sr_draw/{{figure}}.tsv"
     wildcard_constraints:
-        figure="fig4|fig5",
+        figure="fig4|fig5|benchmark",
     resources:
         mem_mb=megabytes(1000),
         runtime=minutes(5),

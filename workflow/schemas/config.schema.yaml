@@ -60,3 +60,16 @@ properties:
                 learning_rate: {type: number, exclusiveMinimum: 0}
                 patience: {type: integer, minimum: 0}
         repaired: *effort
+        benchmark:
+          type: object
+          additionalProperties: false
+          minProperties: 8
+          properties:
+            reduced_scale: {type: boolean}
+            seeds: {type: array, minItems: 1, uniqueItems: true, items: {type: integer, minimum: 0}}
+            first_random_seed: &count {type: integer, minimum: 0}
+            random_laws: *count
+            faults: {type: array, uniqueItems: true, items: {enum: [40dB, 20dB, 10dB, wrong_edges]}}
+            noise_targets: *count
+            ablation_systems: {type: array, uniqueItems: true, items: {type: string}}
+            ablation_random_laws: *count

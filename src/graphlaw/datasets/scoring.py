@@ -1,17 +1,23 @@
 """The true laws, and how a result measures up to them. Discovery never imports this."""
 
+import math
 from dataclasses import dataclass, replace
 
 from graphlaw.datasets.equivalence import equivalent
 from graphlaw.datasets.systems import simulate, system_named
 from graphlaw.flow.skeleton import Flow
+from graphlaw.formula.constants import bind, fit_relative
 from graphlaw.formula.error import relative_error
 from graphlaw.formula.evaluate import Evaluator
-from graphlaw.formula.parse import parse
+from graphlaw.formula.parse import parse, parse_equation
+from graphlaw.formula.rounding import snap
 from graphlaw.formula.simplify import simplify
 from graphlaw.formula.text import size
+from graphlaw.formula.tree import FormulaError
 from graphlaw.graphs.assemble import assemble
+from graphlaw.graphs.batch import Graphs
 from graphlaw.graphs.reading import understand
+from graphlaw.graphs.sampling import sample
 from graphlaw.graphs.tables import read_tables
 from graphlaw.law import Law
 
@@ -36,14 +42,45 @@ class Score:
     equivalent: bool
 
 
+@dataclass(frozen=True)
+class FormScore:
+    right_form: bool
+    right_constants: bool
+
+
 def score(law: Law, system: str, seed: int = 0, symbolic: bool = True) -> Score:
     """Exact recovery: the law holds on larger graphs and wider ranges, at no more than twice the true size."""
-    tables = read_tables(simulate(system, EXTRAPOLATION_PAIRS, seed, extrapolate=True))
-    graphs = assemble(tables, understand(tables, system_named(system, seed).target)).graphs
+    graphs = simulated(system, EXTRAPOLATION_PAIRS, seed, extrapolate=True)
     truth = simplify(parse(system_named(system, seed).law, graphs.schema))
     error = relative_error(Evaluator(graphs).guess(law.expr), graphs.observed)
-    same = symbolic and error < RECOVERED and equivalent(law.expr, truth, graphs.target_level, graphs.schema)
+    same = symbolic and error < RECOVERED and equivalent(law.expr, truth, graphs.target_level, graphs.schema, graphs.reverse is None)
     return Score(error, size(truth), error < RECOVERED and law.size <= 2 * size(truth), same)
+
+
+def form_score(law: Law, system: str, seed: int, pairs: int | None = None) -> FormScore:
+    """For a law from faulty data. Its form is right if, refitted to clean data, it is exact and loses no part.
+
+    Its constants are right if each is within 2% or three standard errors of the refitted one.
+    """
+    clean = sample(simulated(system, pairs, seed), 5000, 100_000)
+    assert law.template is not None
+    free = parse_equation(law.template, law.reading.target, law.reading.target_column, clean.schema, law.parameters)
+    # Constants that others can stand in for would drift, so they are held.
+    found = {name: value for name, value in law.parameters.items() if not math.isnan(law.standard_errors[name])}
+    try:
+        free = bind(free, {name: value for name, value in law.parameters.items() if name not in found})
+        refitted = snap(free, fit_relative(free, found, clean), clean)
+        exact = score(replace(law, expr=simplify(bind(free, refitted))), system, seed, symbolic=False).exact
+    except FormulaError:
+        return FormScore(False, False)
+    right = exact and all(refitted.values()) and law.size <= 2 * size(parse(system_named(system, seed).law, clean.schema))
+    misses = ((found[name], refitted[name], law.standard_errors[name]) for name in found)
+    return FormScore(right, right and all(abs(a - b) <= 0.02 * abs(b) or abs(a - b) <= 3 * se for a, b, se in misses))
+
+
+def simulated(system: str, pairs: int | None, seed: int, extrapolate: bool = False) -> Graphs:
+    tables = read_tables(simulate(system, pairs, seed, extrapolate=extrapolate))
+    return assemble(tables, understand(tables, system_named(system, seed).target)).graphs
 
 
 def is_minimal(flow: Flow, system: str) -> bool:

@@ -10,6 +10,7 @@ import pandas as pd
 
 from graphlaw.flow.candidates import Candidates
 from graphlaw.flow.skeleton import Flow, full_flow, symdl_flow
+from graphlaw.graphs.batch import Graphs, Level
 
 BLOCKS = (1, 2, 3)
 HIDDEN_SIZE = 3
@@ -24,6 +25,17 @@ def score(error: float, count: float, penalty: float, repaired: bool) -> float:
     return (math.log(error + RESOLUTION) if repaired else error) + penalty * count
 
 
+def unpruned_flow(sample: Graphs) -> Flow:
+    """Two blocks reach two hops, and feed totals back to nodes."""
+    return full_flow(2, *_shape(sample))
+
+
+def _shape(sample: Graphs) -> tuple[set[Level], Level, int, int]:
+    raw = {column.level for column in sample.schema.values()}
+    # A vector's message must leave room for one scalar beside it.
+    return raw, sample.target_level, sample.target_dim, max(HIDDEN_SIZE, sample.target_dim + 1)
+
+
 class Trial(NamedTuple):
     flow: Flow
     parts: int  # what its step counts as complexity
@@ -36,10 +48,8 @@ class Search:
     def __init__(self, candidates: Candidates, penalty: float) -> None:
         self.candidates, self.penalty = candidates, penalty
         self.monitor = candidates.trainer.monitor
-        sample = candidates.trainer.scaling.sample
-        self.raw = {column.level for column in sample.schema.values()}
-        # A vector's message must leave room for one scalar beside it.
-        self.shape = (self.raw, sample.target_level, sample.target_dim, max(HIDDEN_SIZE, sample.target_dim + 1))
+        self.shape = _shape(candidates.trainer.scaling.sample)
+        self.raw = self.shape[0]
         self.rows: list[dict[str, Any]] = []
 
     def run(self, method: str) -> pd.DataFrame:

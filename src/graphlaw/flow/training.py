@@ -12,6 +12,7 @@ from graphlaw.flow.network import WIDTH, Network
 from graphlaw.flow.skeleton import Flow
 from graphlaw.flow.soap import Soap
 from graphlaw.formula.error import relative_error, scaled_rmse
+from graphlaw.graphs.batch import Floats
 from graphlaw.graphs.sampling import batches, head, sample
 from graphlaw.graphs.split import Split
 from graphlaw.monitor import Monitor
@@ -19,6 +20,7 @@ from graphlaw.settings import Training
 
 ROWS_PER_SNAPSHOT = 40  # snapshots with more nodes and edges come in smaller batches
 MOST_ROWS = 1_500_000  # of training data kept as tensors
+TEST_SAMPLE = 100_000, 300_000  # target values, and nodes and edges
 WARM_UP = 20
 
 
@@ -31,6 +33,7 @@ class Trainer:
         self.validation = Batch(sample(data.validation, 4000, 200_000), self.scaling)
         train = head(data.train, MOST_ROWS, MOST_ROWS)
         self._makers = batches(train, training.batch, training.batch * ROWS_PER_SNAPSHOT, MOST_ROWS)
+        self._test = data.test
         self.epoch = len(self._makers)
         self._batches: dict[int, Batch] = {}
 
@@ -41,7 +44,7 @@ class Trainer:
 
     def __getstate__(self) -> dict[str, object]:
         """Another process makes its own tensors."""
-        return self.__dict__ | {"_batches": {}}
+        return self.__dict__ | {"_batches": {}, "_test": None}
 
     def train(self, flow: Flow, steps: int, attempt: int = 0) -> Network:
         with repeatable(self.seed + (attempt << 24)):
@@ -62,9 +65,17 @@ class Trainer:
 
     def error(self, network: Network) -> float:
         """On validation data: the relative error, or the paper's RMSE."""
+        measure = relative_error if self.training.repaired else scaled_rmse
+        return measure(self._guess(network, self.validation), self.validation.graphs.observed)
+
+    def test_error(self, network: Network) -> float:
+        """The relative error on test data. It is only ever reported."""
+        test = Batch(sample(self._test, *TEST_SAMPLE), self.scaling)
+        return relative_error(self._guess(network, test), test.graphs.observed)
+
+    def _guess(self, network: Network, batch: Batch) -> Floats:
         with torch.no_grad(), repeatable(self.seed):
-            guess = to_array(network.guess(self.validation)).ravel() * self.scaling.target_scale
-        return (relative_error if self.training.repaired else scaled_rmse)(guess, self.validation.graphs.observed)
+            return to_array(network.guess(batch)).ravel() * self.scaling.target_scale
 
     def _soap(self, network: Network) -> Callable[[Batch, float], None]:
         optimizer = Soap((module for module in network.modules() if isinstance(module, torch.nn.Linear)), WIDTH)

@@ -10,7 +10,19 @@ from functools import cache
 
 import numpy as np
 
-from graphlaw.formula.tree import AGGREGATORS, FUNCTIONS, LEAVES, MINUS_ONE, ONE, OUTGOING, SPANS, ZERO, Expr, FormulaError, const
+from graphlaw.formula.tree import (
+    AGGREGATORS,
+    FUNCTIONS,
+    LEAVES,
+    MINUS_ONE,
+    ONE,
+    OUTGOING,
+    SPANS,
+    ZERO,
+    Expr,
+    FormulaError,
+    const,
+)
 from graphlaw.graphs.batch import Level
 
 
@@ -37,15 +49,18 @@ def add(*terms: Expr) -> Expr:
     if any(term.dim != dim for term in terms):
         raise FormulaError("cannot add a scalar and a vector, or vectors of different lengths")
     merged: dict[Expr, float] = {}
+    given: dict[tuple[float, Expr], Expr] = {}
     for term in terms if dim == 1 else [term for term in terms if term != zero(dim)]:
         for part in term.operands("add"):
             number, rest = split_coefficient(part)
             merged[rest] = merged.get(rest, 0.0) + number
+            given[number, rest] = part
     for far in [rest for rest in merged if rest.op == "sender" and rest.args[0].op == "var"]:
         if merged.get(far.args[0]) == -merged[far]:
             del merged[far.args[0]]
             merged[diff(far.args[0])] = merged.get(diff(far.args[0]), 0.0) + merged.pop(far)
-    kept = [scale(merged[rest], rest) for rest in sorted(merged, key=lambda rest: rest.key) if merged[rest]]
+    ordered = [(merged[rest], rest) for rest in sorted(merged, key=lambda rest: rest.key) if merged[rest]]
+    kept = [given.get(pair) or scale(*pair) for pair in ordered]
     if any(term.op == "add" for term in kept):  # 2 (a + b) - (a + b) leaves a bare sum
         return add(*kept)
     return _node("add", kept, dim) if len(kept) > 1 else kept[0] if kept else zero(dim)
@@ -78,7 +93,17 @@ def mul(*factors: Expr) -> Expr:
 
 
 def scale(number: float, expr: Expr) -> Expr:
-    return expr if number == 1 else mul(const(number), expr)
+    if number == 1:
+        return expr
+    if number == 0 or expr.op in ("const", "vector"):
+        return mul(const(number), expr)
+    factors = expr.operands("mul")  # in normal form already, which spares most of `mul`
+    if factors[0].op == "const":
+        number, factors = number * factors[0].value, factors[1:]
+    if number == 0:
+        return zero(expr.dim)
+    factors = factors if number == 1 else (const(number), *factors)
+    return Expr("mul", factors, level=expr.level, dim=expr.dim) if len(factors) > 1 else factors[0]
 
 
 def inverse(expr: Expr) -> Expr:

@@ -1,21 +1,19 @@
-"""Fitting the constants of a formula to data, and rounding them as far as the data allows."""
+"""Fitting the constants of a formula to data."""
 
-from collections.abc import Callable, Iterator
-from functools import cache, partial
+from functools import cache
 
 import numpy as np
 from scipy.optimize import least_squares
 
 from graphlaw.formula.algebra import mul, rebuild, split_coefficient, substitute
-from graphlaw.formula.error import EXACT, relative_error, tolerance, typical_size
+from graphlaw.formula.error import noise_scale, tolerance
 from graphlaw.formula.evaluate import Constants, Evaluator
-from graphlaw.formula.tree import Expr, FormulaError, const, param
+from graphlaw.formula.tree import Expr, const, param
 from graphlaw.graphs.batch import Floats, Graphs
 
 STEP = 1e-7  # of the forward differences, relative to each constant
+WIDE_STEP = 0.02
 UNDEFINED = 1e6  # the residual where a formula has no value, so that the fit backs away
-DIGITS = range(1, 16)
-ROUNDING_COST = 1.001  # how much the error of an inexact formula may grow for the sake of shorter numbers
 
 
 def free_constants(expr: Expr) -> tuple[Expr, Constants]:
@@ -50,6 +48,26 @@ def bind(expr: Expr, constants: Constants) -> Expr:
     return substitute(expr, {param(name): const(float(value)) for name, value in constants.items()})
 
 
+def slopes(expr: Expr, constants: Constants, fixed: Evaluator) -> Floats:
+    """How each guess moves with each constant, by differences. A threshold only shows in a wide one."""
+    here = fixed.changing(constants)
+    base, rows = here.guess(expr), []
+    thresholds = {name for node in expr.walk() if node.op == "sign" for name in node.parameters}
+
+    def moved(name: str, place: tuple[int, ...], step: float) -> Floats:
+        value = np.array(constants[name], dtype=np.float64)
+        value[place] += step
+        return here.changing({name: value}).guess(expr)
+
+    with np.errstate(all="ignore"):
+        for name, value in constants.items():
+            for place in np.ndindex(np.shape(value)):
+                step = (WIDE_STEP if name in thresholds else STEP) * (abs(np.asarray(value)[place]) or 1.0)
+                start = moved(name, place, -step) if name in thresholds else base
+                rows.append((moved(name, place, step) - start) / (step * (1 + (name in thresholds))))
+    return np.array(rows)
+
+
 def fit_constants(expr: Expr, start: Constants, graphs: Graphs, scale: Floats | float, steps: int = 100) -> Constants:
     """Minimise the squares of (guess - y) / scale by a trust-region Levenberg-Marquardt method, in float64."""
     if not start:
@@ -63,25 +81,13 @@ def fit_constants(expr: Expr, start: Constants, graphs: Graphs, scale: Floats | 
             name: part.reshape(shapes[name])[()] for name, part in zip(shapes, np.split(flat, ends[:-1]), strict=True)
         }
 
-    def residuals(evaluate: Evaluator) -> Floats:
+    def misses_at(flat: Floats) -> Floats:
         with np.errstate(all="ignore"):
-            misses = (evaluate.guess(expr) - graphs.observed) / scale
+            misses = (fixed.changing(unpack(flat)).guess(expr) - graphs.observed) / scale
         return np.nan_to_num(misses, nan=UNDEFINED).clip(-(UNDEFINED**3), UNDEFINED**3)
 
-    def misses_at(flat: Floats) -> Floats:
-        return residuals(fixed.changing(unpack(flat)))
-
     def jacobian(flat: Floats) -> Floats:
-        here = fixed.changing(unpack(flat))
-        base = residuals(here)
-        slopes = np.empty((len(flat), len(base)))
-        for place, name in enumerate(np.repeat(list(shapes), np.diff(ends, prepend=0))):
-            moved = flat.copy()
-            moved[place] += STEP * (abs(flat[place]) or 1.0)
-            slopes[place] = (residuals(here.changing({name: unpack(moved)[name]})) - base) / (
-                moved[place] - flat[place]
-            )
-        return slopes.T
+        return np.nan_to_num(slopes(expr, unpack(flat), fixed) / scale, nan=0.0, posinf=0.0, neginf=0.0).T
 
     flat = np.concatenate([np.ravel(value) for value in start.values()]).astype(np.float64)
     with np.errstate(all="ignore"):
@@ -99,43 +105,7 @@ def fit_constants(expr: Expr, start: Constants, graphs: Graphs, scale: Floats | 
 
 
 def fit_relative(expr: Expr, start: Constants, graphs: Graphs, steps: int = 100) -> Constants:
-    """Fit to the relative error, then reweight by the guesses: weights from noisy targets bias constants low."""
+    """Fit to the relative error, then again with the weights that the misses call for."""
     constants = fit_constants(expr, start, graphs, tolerance(graphs.observed), steps)
-    guess = np.nan_to_num(Evaluator(graphs, constants).guess(expr), posinf=0.0, neginf=0.0)
-    return fit_constants(expr, constants, graphs, np.abs(guess) + typical_size(graphs.observed), steps)
-
-
-def snap(
-    expr: Expr, constants: Constants, graphs: Graphs, measure: Callable[[Floats], float] | None = None
-) -> Constants:
-    """Each constant at the simplest value that leaves the error on `graphs` as it is: relative, unless `measure`d."""
-    fixed = Evaluator(graphs)
-    measure = measure or partial(relative_error, observed=graphs.observed, scale=tolerance(graphs.observed))
-
-    def error(evaluate: Evaluator) -> float:
-        return measure(evaluate.guess(expr))
-
-    least = error(fixed.changing(constants))
-    allowed = 2 * least + 1e-12 if least < EXACT / 2 else ROUNDING_COST * least
-    snapped = dict(constants)
-    # Constants that make up for each other's last digits only round together.
-    for digits in DIGITS if least < EXACT / 2 else ():
-        together = {name: float(f"{value:.{digits}g}") for name, value in constants.items()}
-        if error(fixed.changing(together)) <= allowed:
-            snapped |= together
-            break
-    for name, value in list(snapped.items()):
-        evaluate = fixed.changing(snapped)
-        for simpler in _simple_values(float(value)):
-            if simpler == value or error(evaluate.changing({name: simpler})) <= allowed:
-                snapped[name] = simpler
-                break
-    try:
-        bind(expr, snapped)
-    except FormulaError:  # a rounded constant may be a divisor of 0 inside a function that hides it
-        return constants
-    return snapped
-
-
-def _simple_values(value: float) -> Iterator[float]:
-    yield from dict.fromkeys([0.0, float(round(value)), *(float(f"{value:.{digits}g}") for digits in DIGITS)])
+    scale = noise_scale(Evaluator(graphs, constants).guess(expr), graphs.observed)
+    return fit_constants(expr, constants, graphs, scale, steps)

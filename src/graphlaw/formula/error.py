@@ -7,6 +7,7 @@ import numpy as np
 from graphlaw.graphs.batch import Floats
 
 EXACT = 1e-5  # float32 and six-digit CSV allow this relative error
+FLOOR = 1e-11  # and float64, after a fit, this
 
 
 def typical_size(observed: Floats) -> float:
@@ -26,9 +27,40 @@ def relative_error(guess: Floats, observed: Floats, scale: Floats | None = None)
         return _infinite_if_undefined(np.mean(np.abs(guess - observed) / scale))
 
 
+def noise_scale(guess: Floats, observed: Floats) -> Floats:
+    """What each miss is likely to be, up to a factor: from even noise to noise that grows with the guess.
+
+    A scale taken from noisy targets would favour formulas that guess too low.
+    """
+    if not np.isfinite(guess).all():
+        return tolerance(observed)
+    typical = typical_size(observed)
+    size = np.minimum(np.abs(guess), 10 * tolerance(observed))
+
+    def unlikelihood(evenness: float, rows: slice = slice(None, None, 1 + len(size) // 50_000)) -> float:
+        scale = size[rows] + evenness * typical
+        return float(np.log(np.mean(((guess - observed)[rows] / scale) ** 2) + 1e-300) / 2 + np.log(scale).mean())
+
+    evenness = 1.0 if relative_error(guess, observed) < EXACT else min((1.0, 0.2, 5.0, 30.0, 1e4), key=unlikelihood)
+    return 2 * (size + evenness * typical) / (1 + evenness) if evenness != 1 else size + typical
+
+
 def exact_bound(observed: Floats) -> float:
     """The error below which a law is exact. On a large offset a constant alone gets below EXACT, so it asks more."""
     return min(EXACT, relative_error(np.median(observed, keepdims=True), observed) / 100 + 1e-10)
+
+
+def rounding_floor(observed: Floats) -> float:
+    """The error that the digits which the values were saved with can account for."""
+    values = observed[observed != 0][:1000]
+    if (values == values.round()).all():  # counts are exact
+        return FLOOR
+    with np.errstate(over="ignore"):
+        if (values == values.astype(np.float32)).all():
+            return EXACT / 10
+    mantissas = values / 10.0 ** np.floor(np.log10(np.abs(values)))
+    digits = next((digits for digits in range(6, 12) if np.allclose(mantissas.round(digits - 1), mantissas, 0, 1e-14)), 13)
+    return max(FLOOR, 0.5 * 10.0 ** (1 - digits))
 
 
 def scaled_rmse(guess: Floats, observed: Floats) -> float:

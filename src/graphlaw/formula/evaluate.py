@@ -1,7 +1,8 @@
 """Evaluating a formula on a batch."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import reduce
+from typing import Any
 
 import numpy as np
 
@@ -13,6 +14,17 @@ from graphlaw.graphs.batch import Floats, Graphs, Level
 Constants = Mapping[str, float | Floats]
 
 CACHE_BYTES = 200_000_000
+
+
+def pointwise(op: str, args: Sequence[Any]) -> Floats:
+    if op in ("add", "mul"):
+        return reduce(np.add if op == "add" else np.multiply, args)
+    if op != "pow":
+        return getattr(np, op)(*args)
+    if np.ndim(args[1]) or abs(exponent := float(args[1])) not in (2, 3, 4, 6) or exponent == 2:
+        return args[0] ** (args[1] if np.ndim(args[1]) else float(args[1]))
+    raised = reduce(np.multiply, [args[0]] * abs(int(exponent)))  # many times faster than the general power
+    return raised if exponent > 0 else 1 / raised
 
 
 class Evaluator:
@@ -33,6 +45,11 @@ class Evaluator:
             values = self._at(expr, level)
         shape = (self.graphs.rows(level),) if expr.dim == 1 else (expr.dim, self.graphs.rows(level))
         return values if np.shape(values) == shape else np.broadcast_to(values, shape)
+
+    def unshaped(self, expr: Expr) -> Floats:
+        """The values of a formula of constants, which may be arrays of any shapes that broadcast."""
+        with np.errstate(all="ignore"):
+            return self._at(expr, expr.level)
 
     def __getstate__(self) -> dict[str, object]:
         return self.__dict__ | {"_cache": {}, "_cached_bytes": 0}
@@ -81,12 +98,6 @@ class Evaluator:
             return self._difference(expr.args[0])
         args = [self._at(arg, expr.level) for arg in expr.args]
         match expr.op:
-            case "add":
-                return reduce(np.add, args)
-            case "mul":
-                return reduce(np.multiply, args)
-            case "pow":
-                return args[0] ** (expr.args[1].value if expr.args[1].op == "const" else args[1])
             case "abs" if expr.args[0].dim > 1:
                 return kernels.norm(*args)
             case "dot":
@@ -95,7 +106,7 @@ class Evaluator:
                 return kernels.stack(*args)
             case "indexed":
                 return np.asarray(self.constants[expr.name])[tuple(arg.astype(np.int64) for arg in args)]
-        return getattr(np, expr.op)(*args)
+        return pointwise(expr.op, args)
 
     def _difference(self, variable: Expr) -> Floats:
         values = self.graphs.column(variable.name)

@@ -3,7 +3,18 @@
 import math
 from itertools import product
 
-from graphlaw.formula.algebra import add, aggregate, axis, mul, power, rebuild, sender, split_coefficient, split_power, zero
+from graphlaw.formula.algebra import (
+    add,
+    aggregate,
+    axis,
+    mul,
+    power,
+    rebuild,
+    sender,
+    split_coefficient,
+    split_power,
+    zero,
+)
 from graphlaw.formula.text import size
 from graphlaw.formula.tree import ONE, OUTGOING, Expr, const
 
@@ -39,7 +50,16 @@ def _terms(expr: Expr) -> list[Expr]:
         factors = [_terms(base)] * int(exponent)
     else:
         return [expr]
-    return [mul(*choice) for choice in product(*factors)] if math.prod(map(len, factors)) <= MOST_TERMS else [expr]
+    return [_counted(mul(*choice)) for choice in product(*factors)] if math.prod(map(len, factors)) <= MOST_TERMS else [expr]
+
+
+def _counted(term: Expr) -> Expr:
+    """A mean times the number of its rows is a sum."""
+    for mean in [factor for factor in term.operands("mul") if factor.op == "mean"]:
+        if (count := aggregate("sum", mean.name, ONE)) in term.args:
+            others = (factor for factor in term.args if factor not in (mean, count))
+            return mul(aggregate("sum", mean.name, mean.args[0]), *others)
+    return term
 
 
 def _aggregated(op: str, span: str, term: Expr) -> Expr:

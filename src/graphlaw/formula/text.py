@@ -49,7 +49,9 @@ def size(expr: Expr) -> int:
 
 
 class TextWriter:
-    """Lays a formula out. LaTeX keeps the layout and overrides the spelling."""
+    """Lays a formula out. LaTeX and MathML keep the layout and override the spelling."""
+
+    PLUS, MINUS, NEGATIVE, EQUALS = " + ", " - ", "-", " = "
 
     def __init__(self, digits: int | None = None) -> None:
         self.digits = digits  # None keeps every digit, so that the text parses back to the same formula
@@ -58,7 +60,7 @@ class TextWriter:
     def write(self, expr: Expr, hop: int = 0) -> str:
         line = ""
         for negative, term in signed_terms(expr):
-            line += (" - " if negative else " + ") if line else "-" * negative
+            line += (self.MINUS if negative else self.PLUS) if line else self.NEGATIVE * negative
             line += self.product(*fraction(term), hop)
         return line
 
@@ -98,7 +100,7 @@ class TextWriter:
     def whole(self, expr: Expr, hop: int) -> str:
         """A piece that something else encloses, so a difference needs no brackets of its own."""
         if expr.op == "diff":
-            return f"{self.factor(expr.args[0], hop + 1)} - {self.factor(expr.args[0], hop)}"
+            return f"{self.factor(expr.args[0], hop + 1)}{self.MINUS}{self.factor(expr.args[0], hop)}"
         return self.write(expr, hop)
 
     def operand(self, expr: Expr, hop: int) -> str:
@@ -128,7 +130,7 @@ class TextWriter:
         return {"abs": f"|{listed}|", "vector": f"[{listed}]"}.get(function, f"{function}({listed})")
 
     def equation(self, target: str, level: Level, expr: Expr) -> str:
-        return f"{self.name(target, INDICES[:level])} = {self.whole(expr, 0)}"
+        return f"{self.name(target, INDICES[:level])}{self.EQUALS}{self.whole(expr, 0)}"
 
 
 def to_text(expr: Expr) -> str:

@@ -1,7 +1,6 @@
 """The expression tree, typed by level and by kind. `algebra` builds the operators in normal form."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 
 from graphlaw.errors import InputError
 from graphlaw.graphs.batch import Column, Level
@@ -12,14 +11,15 @@ SPAN_BETWEEN = {(Level.EDGE, Level.NODE): "j", (Level.NODE, Level.GRAPH): "i", (
 OUTGOING = "out"  # the edges that leave a node. The body is an edge's value like any other; the sender gets it
 SPANS = {span: levels for levels, span in SPAN_BETWEEN.items()} | {OUTGOING: (Level.EDGE, Level.NODE)}
 FUNCTIONS = ("exp", "log", "sin", "cos", "tanh", "sign")
+OPERATORS = ("pow", "exp", "log", "sin", "cos", "tanh", "abs", "sign")  # a search may use these beside + − × ÷
 LEAVES = ("const", "param", "var")
+_NONE: frozenset[str] = frozenset()
 
 
 class FormulaError(InputError):
     """A formula that cannot be read, or whose types do not fit together."""
 
 
-@dataclass(frozen=True, eq=False, slots=True)
 class Expr:
     """One node of a formula. On an edge, a node-level value is the receiver's unless `sender` wraps it.
 
@@ -28,20 +28,26 @@ class Expr:
     aggregation's span. `dim` is 1 for a scalar.
     """
 
-    op: str
-    args: tuple["Expr", ...] = ()
-    name: str = ""
-    value: float = 0.0
-    level: Level = Level.GRAPH
-    dim: int = 1
-    key: str = field(init=False)  # identifies the tree, and orders operands the same way in every process
-    parameters: frozenset[str] = field(init=False)
+    # A search builds millions of these, and a frozen dataclass is three times slower to build. Never change one.
+    __slots__ = ("args", "dim", "key", "level", "name", "op", "parameters", "value")
 
-    def __post_init__(self) -> None:
-        own = frozenset([self.name] if self.op in ("param", "indexed") else [])
-        label = repr(self.value) if self.op == "const" else repr(self.name)
-        object.__setattr__(self, "key", f"{self.op}{label}({','.join([arg.key for arg in self.args])})")
-        object.__setattr__(self, "parameters", own.union(*[arg.parameters for arg in self.args]))
+    def __init__(
+        self,
+        op: str,
+        args: tuple["Expr", ...] = (),
+        name: str = "",
+        value: float = 0.0,
+        level: Level = Level.GRAPH,
+        dim: int = 1,
+    ) -> None:
+        self.op, self.args, self.name, self.value, self.level, self.dim = op, args, name, value, level, dim
+        # The key identifies the tree, and orders operands the same way in every process.
+        inside = ",".join([arg.key for arg in args]) if args else f"{int(level)} {dim}"
+        self.key: str = f"{op}{value if op == 'const' else name!r}({inside})"
+        self.parameters: frozenset[str] = frozenset([name]) if op in ("param", "indexed") else _NONE
+        for arg in args:
+            if arg.parameters:
+                self.parameters |= arg.parameters
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Expr) and self.key == other.key

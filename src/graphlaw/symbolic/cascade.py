@@ -1,14 +1,14 @@
 """The last step as printed: fine-tune all constants of the cascaded formula (B.3), and choose by B.6."""
 
-from functools import partial
 
 import pandas as pd
 
 from graphlaw.formula.algebra import add
-from graphlaw.formula.constants import bind, fit_constants, free_constants, snap
+from graphlaw.formula.constants import bind, fit_constants, free_constants
 from graphlaw.formula.error import relative_error, scaled_rmse
 from graphlaw.formula.evaluate import Evaluator
 from graphlaw.formula.parse import parse
+from graphlaw.formula.rounding import snap
 from graphlaw.formula.simplify import simplify
 from graphlaw.formula.text import size, to_text
 from graphlaw.graphs.sampling import head
@@ -16,6 +16,7 @@ from graphlaw.graphs.split import Split
 from graphlaw.monitor import Monitor
 
 SAMPLE = 4000, 60_000  # target values, and nodes and edges
+ROUNDING_COST = 0.001  # how much the error may grow for the sake of shorter numbers
 LONGEST_SIMPLIFIED = 150  # multiplying out a longer cascade takes long and rarely shortens it
 
 
@@ -36,7 +37,7 @@ def fine_tune(data: Split, components: pd.DataFrame, penalty: float, monitor: Mo
         for _ in range(2):  # once rounding has removed terms, the other constants can settle
             free, start = free_constants(formula)
             fitted = fit_constants(free, start, train, spread, 1 if monitor.out_of_time() else 40)
-            formula = bind(free, snap(free, fitted, train, partial(scaled_rmse, observed=train.observed)))
+            formula = bind(free, snap(free, fitted, train, spread, ROUNDING_COST))
             formula = simplify(formula) if size(formula) <= LONGEST_SIMPLIFIED else formula
         guess = Evaluator(validation).guess(formula)
         rmse = scaled_rmse(guess, validation.observed)

@@ -75,17 +75,19 @@ def symbolize(trainer: Trainer, flow: Flow, engine: Engine, settings: Settings) 
     rows: list[dict[str, Any]] = []
     for repeat in range(1 if trainer.training.repaired else settings.repeats):
         with repeatable(settings.seed):
-            regression = _Regression(Components(network, trainer.scaling.sample), engine, [settings.seed, repeat])
+            regression = _Regression(Components(network, trainer.scaling.sample), engine, settings, repeat)
             rows += [{"repeat": repeat, **row} for row in regression.rows()]
     return pd.DataFrame(rows, columns=COLUMNS).assign(
-        flow_complexity=flow.complexity, network_error=trainer.error(network)
+        flow_complexity=flow.complexity, network_error=trainer.error(network), network_test_error=trainer.test_error(network)
     )
 
 
 class _Regression:
-    def __init__(self, components: Components, engine: Engine, seed: list[int]) -> None:
+    def __init__(self, components: Components, engine: Engine, settings: Settings, repeat: int) -> None:
         self.components, self.engine, self.repaired = components, engine, components.repaired
-        self.rng = np.random.default_rng(seed)
+        self.rng = np.random.default_rng([settings.seed, repeat])
+        sets = REPAIRED_FUNCTIONS if self.repaired else PRINTED_FUNCTIONS
+        self.function_sets = dict.fromkeys(tuple(name for name in names if name in settings.operators) for names in sets)
 
     def rows(self) -> Iterator[dict[str, Any]]:
         for layer in self.components.hidden_layers():
@@ -106,9 +108,7 @@ class _Regression:
                 functions,
                 int(self.rng.integers(2**30)),
             )
-            for (place, one), functions in product(
-                enumerate(group), REPAIRED_FUNCTIONS if self.repaired else PRINTED_FUNCTIONS
-            )
+            for (place, one), functions in product(enumerate(group), self.function_sets)
             if one.inputs and len(rows[place][0]) > 1 and np.ptp(one.output[rows[place][0]])
         }
         found = dict(zip(asked, regress(self.engine, list(asked.values())), strict=True))

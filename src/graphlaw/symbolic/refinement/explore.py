@@ -1,106 +1,183 @@
-"""The search for terms on a small sample: propose, tune, select, and start again from another model."""
+"""The search on a sample: products are grown, formulas reshaped, and terms selected from all that either finds."""
 
+import math
 from collections import Counter
 from collections.abc import Iterable
+from contextlib import suppress
 
 import numpy as np
 
-from graphlaw.formula.error import tolerance
-from graphlaw.formula.tree import AGGREGATORS, Expr
-from graphlaw.graphs.batch import Graphs
+from graphlaw.formula.rounding import rounded
+from graphlaw.formula.tree import Expr, FormulaError
 from graphlaw.monitor import Monitor
 from graphlaw.symbolic.refinement.growth import Growth
+from graphlaw.symbolic.refinement.reshaping import Reshaper
 from graphlaw.symbolic.refinement.selection import MOST_TERMS, Model, Pool
-from graphlaw.symbolic.refinement.terms import cheapest_first, has_constants, outline, simpler
-from graphlaw.symbolic.refinement.tuning import tuned, tuned_beside
+from graphlaw.symbolic.refinement.terms import (
+    bulk,
+    has_constants,
+    normalised,
+    outline,
+    relatives,
+    simpler,
+    terms_of,
+)
+from graphlaw.symbolic.refinement.tuning import tuned
 
 # Many terms can mimic a missing one and hide it, so rounds also start from short models: a symbol is priced dearly.
 PRICES = (0.08, 0.15, 0.03, 0.0, 0.08, 0.05)
+BUILDING_PRICES = (0.1, 0.02)
 DARING = 0.4  # on a second visit to a model, so that it leads somewhere new
-PLAIN_ROUNDS = 2  # before atoms with inner constants are tried
-TUNED = 4  # proposals a round whose inner constants are fitted before they are judged
+PLAIN_ROUNDS = 2  # before functions and inner constants are tried
+EDITED = 10  # formulas a round
+POLISHED = 3
+FRESH_START = 7  # rounds, after which reshaping forgets its formulas, since a close mimic crowds out the law
 SWEPT = 50  # relatives that are fitted at once
-MOST_WORK = 150_000_000  # screened values a round, on average
+SHORT = 12  # the bulk past which an exact formula may well have a shorter form
+NOISY = math.log(1e-3)  # below this error a plateau is a series, not noise, and the search goes on
+PROGRESS = 0.03  # in log error
+
+Terms = tuple[Expr, ...]
 
 
 class Explorer:
-    """Keeps every model that it has fitted. Without `grow`, terms only come from seeds and only get simpler."""
+    """Keeps every model that it has fitted. Without a `reshaper`, terms only come from seeds and only get simpler."""
 
-    def __init__(self, sample: Graphs, seed: int, grow: bool, monitor: Monitor) -> None:
-        self.pool, self.monitor = Pool(sample, tolerance(sample.observed)), monitor
-        self.growth = Growth(self.pool, np.random.default_rng(seed)) if grow else None
-        self.models: dict[tuple[Expr, ...], tuple[float, float]] = {(): (self.pool.fit([]).score(0), 0.0)}
-        self._visits: Counter[tuple[tuple[str, ...], bool]] = Counter()
+    def __init__(self, pool: Pool, reshaper: Reshaper | None, monitor: Monitor) -> None:
+        self.pool, self.reshaper, self.monitor = pool, reshaper, monitor
+        self.growth = Growth(pool, reshaper.rng) if reshaper else None
+        self.models: dict[Terms, tuple[float, float]] = {(): (self.pool.fit([]).score(0), 0.0)}
+        self.leaders: list[Terms] = []  # the best model after each round
+        self._visits: Counter[tuple[str, ...]] = Counter()
 
-    def run(self, rounds: int) -> None:
+    def run(self, rounds: int, patience: int, work: float) -> None:
         self._descend(self.pool.fit([]), self.pool.price)
-        settled = None
         for step in self.monitor.track(range(rounds), "refining", rounds):
-            best = self.best()
-            spent = self.growth is not None and self.growth.work > rounds * MOST_WORK
-            if best == settled or spent or self.monitor.out_of_time():
+            was_settled = self.is_settled()
+            if self.monitor.out_of_time() or (self.work > work and not was_settled):
                 return
-            if self.pool.fit(best).is_sharp(self.pool.exact_bound):
-                settled = best  # it gets one more round, in which it may become shorter
-                self._expand(best, self.pool.price, shaped=False)
+            if was_settled:
+                self._shorten(self.pool.fit(self.best()))
             else:
-                shaped = step >= PLAIN_ROUNDS
-                price = max(PRICES[(step - PLAIN_ROUNDS) % len(PRICES)] * shaped, self.pool.price)
-                series = _without_a_series(best) if shaped and step % 2 == 0 else []
-                ranked = sorted(self.models, key=lambda terms: self._score(terms, price))
-                parent = min(series or ranked, key=lambda terms: self._visits[_outline(terms), shaped])
-                if series:
-                    self._try_alone(set(best) - set(parent), self.pool.fit(parent))
-                self._expand(parent, price, shaped)
+                self._explore(step)
+            self.leaders.append(self.best())
+            if self._gain(1) < self.pool.price if was_settled else self._has_stalled(patience):
+                return
 
-    def best(self) -> tuple[Expr, ...]:
-        return min(self.models, key=lambda terms: self._score(terms, self.pool.price))
+    def polish(self, formulas: Iterable[Expr], rounds: int, work: float) -> None:
+        """Search only near `formulas`, which another sample gave."""
+        for formula in formulas:
+            self._adopt(formula)
+        self._build_up()
+        for _ in self.monitor.track(range(rounds), "telling forms from noise", rounds):
+            self.leaders.append(self.best())
+            if self.monitor.out_of_time() or self.work > work or self._gain(2) < self.pool.price / 10:
+                return
+            self._expand(self.best(), self.pool.price)
+            self._reshape(POLISHED, bulk(self.formula(self.best())) + 1)
 
-    def _score(self, terms: tuple[Expr, ...], price: float) -> float:
+    @property
+    def work(self) -> float:
+        return self.reshaper.work if self.reshaper else 0.0
+
+    def best(self) -> Terms:
+        return min(self.models, key=lambda terms: self.score(terms, self.pool.price))
+
+    def formula(self, terms: Terms) -> Expr:
+        return self.pool.fit(terms).formula(self.pool.graphs.target_dim)
+
+    def is_settled(self) -> bool:
+        """Whether the best model is exact and no mere series, so that searching on would be in vain."""
+        return self.pool.fit(self.best()).is_sharp(min(self.pool.exact_bound, 20 * self.pool.floor))
+
+    def score(self, terms: Terms, price: float) -> float:
         log_error, symbols = self.models[terms]
         return log_error + price * symbols
 
-    def front(self) -> list[tuple[Expr, ...]]:
+    def front(self) -> list[Terms]:
         """The models that beat all cheaper ones."""
         found, least = [], np.inf
         for terms in sorted(self.models, key=lambda terms: self.models[terms][::-1]):
-            if self.models[terms][0] < least - 1e-3:
+            if self.models[terms][0] < least - self.pool.price / 4:
                 found.append(terms)
                 least = self.models[terms][0]
         return found
 
-    def _expand(self, parent: tuple[Expr, ...], price: float, shaped: bool) -> None:
-        model, daring = self.pool.fit(parent), DARING * bool(self._visits[_outline(parent), shaped])
-        self._visits[_outline(parent), shaped] += 1
+    def _gain(self, rounds: int) -> float:
+        if len(self.leaders) <= rounds:
+            return math.inf
+        return self.score(self.leaders[-1 - rounds], self.pool.price) - self.score(self.leaders[-1], self.pool.price)
+
+    def _has_stalled(self, patience: int) -> bool:
+        return self._gain(patience) < PROGRESS and (self.reshaper is None or self.models[self.best()][0] > NOISY)
+
+    def _explore(self, step: int) -> None:
+        if step == 1:
+            self._build_up()
+        if step >= PLAIN_ROUNDS and self.reshaper:
+            if step % FRESH_START == 0:
+                self.reshaper.forget()
+            self._reshape(EDITED)
+        if not self.is_settled() and (step < 2 * PLAIN_ROUNDS or step % 3 == 0 or not self.reshaper):
+            price = max(PRICES[self._visits.total() % len(PRICES)] * (step >= PLAIN_ROUNDS), self.pool.price)
+            ranked = sorted(self.models, key=lambda terms: self.score(terms, price))
+            self._expand(min(ranked, key=lambda terms: self._visits[_outline(terms)]), price)
+
+    def _build_up(self) -> None:
+        if self.growth:
+            self.pool.offer(self.growth.grammar.polynomials())
+            models = [self._keep(model) for price in BUILDING_PRICES for model in self.pool.build_up(price)]
+            self._descend(min(models, key=lambda model: model.score(self.pool.price)), self.pool.price)
+
+    def _shorten(self, model: Model) -> None:
+        self._expand(model.terms, self.pool.price)
+        with suppress(FormulaError):
+            formula = rounded(self.formula(self.best()), self.pool.graphs)
+            self._adopt(formula)
+            if bulk(formula) > SHORT or any(map(has_constants, self.best())):
+                self._reshape(3 + max(0, int(bulk(formula) - SHORT)), bulk(formula))
+
+    def _reshape(self, count: int, most_bulk: float = math.inf) -> None:
+        if self.reshaper is None:
+            return
+        self.reshaper.offer(self.formula(terms) for terms in self.front() if terms)
+        for _ in range(count):
+            if self.monitor.out_of_time():
+                return
+            records = self.reshaper.search(most_bulk)
+            for formula in records:
+                self._adopt(formula)
+            if records and most_bulk == math.inf and self.is_settled():
+                return
+        self._descend(self.pool.fit(self.best()), self.pool.price)
+
+    def _adopt(self, formula: Expr) -> None:
+        """Take a formula in as it stands and multiplied out, so that its terms can combine with others."""
+        with suppress(FormulaError):
+            model = self._keep(tuned(self.pool, self.pool.fit(map(normalised, formula.operands("add"))), 6))
+            if len(terms := terms_of(model.formula(formula.dim))) <= MOST_TERMS:
+                model = min(model, self._keep(self.pool.fit(terms)), key=lambda one: one.score(self.pool.price))
+            if model.score(0) < math.log(self.pool.exact_bound):
+                self._keep(tuned(self.pool, model, 30))
+
+    def _expand(self, parent: Terms, price: float) -> None:
+        model, daring = self.pool.fit(parent), DARING * bool(self._visits[_outline(parent)])
+        self._visits[_outline(parent)] += 1
         for term in model.terms:
             self.pool.offer(simpler(term))
-        starts = [model]
         if self.growth is not None:
-            proposals = self.growth.propose(model, price, shaped, daring)
-            self.pool.offer(proposal.term for proposal in proposals)
-            for one in proposals[: TUNED * shaped]:
-                kept = [model.terms] * (len(model.terms) < MOST_TERMS)
-                if one.origin is not None:
-                    kept.append(model.replacing(model.terms.index(one.origin)))
-                starts += [self._keep(tuned(self.pool, self.pool.fit([*terms, one.term]))) for terms in kept]
-        model = self._descend(min(starts, key=lambda start: start.score(price)), price)
+            self.pool.offer(self.growth.propose(model, price, daring))
+        model = self._descend(model, price)
         if price > self.pool.price:
             model = self._descend(model, self.pool.price)
         self._descend(self._sweep(model), self.pool.price)
-
-    def _try_alone(self, series: set[Expr], others: Model) -> None:
-        """One member of a series, or a part of one, may be the term itself once its constants are tuned."""
-        loose = {outline(term): term for term in _relatives(series) if has_constants(term)}
-        for term in list(loose.values())[: SWEPT // 2]:
-            self._keep(self.pool.fit([*others.terms, *tuned_beside(self.pool, others, [term], steps=10)]))
 
     def _sweep(self, model: Model) -> Model:
         """Fit a model's terms and their simpler relatives all at once, then drop them one by one.
 
         That finds terms which only help together, and which single changes therefore never reach.
         """
-        room = min(SWEPT, len(self.pool.target) // 10)
-        wide = self.pool.fit([*model.terms, *_relatives(model.terms)[:room]])
+        wide = self.pool.fit([*model.terms, *relatives(model.terms, min(SWEPT, len(self.pool.target) // 10))])
         path = [model]
         while wide.terms:
             if len(wide.terms) <= MOST_TERMS:
@@ -124,26 +201,3 @@ class Explorer:
 
 def _outline(terms: Iterable[Expr]) -> tuple[str, ...]:
     return tuple(sorted(map(outline, terms)))
-
-
-def _relatives(terms: Iterable[Expr]) -> list[Expr]:
-    """The terms and what two simplifications make of them, cheapest first."""
-    found = set(terms)
-    for _ in range(2):
-        found.update(other for term in cheapest_first(found)[:SWEPT] for other in simpler(term))
-    return cheapest_first(found)
-
-
-def _without_a_series(terms: tuple[Expr, ...]) -> list[tuple[Expr, ...]]:
-    """Terms that read the same values may be a series for one term, which shows once they are all left out."""
-    reads = {term: _reads(term) for term in terms}
-    groups = {tuple(other for other in terms if reads[other] and reads[other] <= reads[term]) for term in terms}
-    series = sorted((group for group in groups if len(group) > 2), key=lambda group: (-len(group), _outline(group)))
-    return [tuple(term for term in terms if term not in group) for group in series[:2]]
-
-
-def _reads(term: Expr) -> set[str]:
-    """The columns that a term reads, each end apart, and the aggregations that it reads them through."""
-    if term.op in ("var", "sender", "diff"):
-        return {term.key}
-    return set[str]([term.op + term.name] * (term.op in AGGREGATORS)).union(*map(_reads, term.args))

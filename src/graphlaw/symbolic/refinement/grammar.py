@@ -1,23 +1,29 @@
 """The atoms that terms are multiplied together from. They follow from the columns and their ranges alone."""
 
-from collections.abc import Iterator
-from itertools import combinations
+from collections.abc import Collection
+from itertools import combinations, combinations_with_replacement, islice, permutations
 
 import numpy as np
 
-from graphlaw.formula.algebra import add, aggregate, apply, axis, dot, inverse, mul, power, scale, sender
+from graphlaw.formula.algebra import aggregate, apply, axis, diff, dot, inverse, mul, power, scale, sender
 from graphlaw.formula.evaluate import Evaluator
 from graphlaw.formula.readings import distinct_aggregators, scalars, seen_from, variables_at, varies
-from graphlaw.formula.tree import ONE, SPAN_BETWEEN, Expr, const
+from graphlaw.formula.tree import AGGREGATORS, ONE, OPERATORS, OUTGOING, SPAN_BETWEEN, Expr, const
 from graphlaw.graphs.batch import Level
+from graphlaw.symbolic.refinement.shapes import Shapes, shapes_of
 
 MOST_VECTORS = 8  # in dot products, whose number grows as the square
-REAL_POWER = 0.4  # not a whole or half number, so that tuning frees it
+MOST_PAIRED = 30
+MOST_PRODUCTS = 200
+MOST_SHAPES = 22
+ALIKE = 0.97  # the cosine between two shapes of which one is enough
 
 
 class Grammar:
-    def __init__(self, evaluate: Evaluator) -> None:
-        self.evaluate, self.graphs = evaluate, evaluate.graphs
+    def __init__(self, evaluate: Evaluator, operators: Collection[str] = OPERATORS) -> None:
+        self.evaluate, self.graphs, self.operators = evaluate, evaluate.graphs, operators
+        self._shaped: dict[Expr, list[Expr]] = {}
+        self._positive: dict[Level, list[Expr]] = {}
 
     def readings(self, level: Level) -> list[Expr]:
         """Columns at both ends, differences and lengths: all that `level` sees without aggregating."""
@@ -33,7 +39,7 @@ class Grammar:
         near = self._aggregates(Level.EDGE, Level.NODE, of_edges)
         if level == Level.NODE:
             return [*near, *of_nodes]
-        passed_on = [value for value in near if value.args[0].op != "diff"]
+        passed_on = [value for value in near if value.op in AGGREGATORS and value.args[0].op != "diff"]
         return [*passed_on, *map(sender, passed_on), *of_nodes]
 
     def vectors(self, level: Level) -> list[Expr]:
@@ -56,59 +62,91 @@ class Grammar:
         for value in self.simple(level):
             exponents = (1, 2, 3, -1, -2, -3) if self._keeps_sign(value) else (1, 2, 3)
             atoms += [power(value, const(exponent)) for exponent in exponents]
-        for value in self.totals(level):
+            if level == Level.EDGE and value.op == "var" and value.level == Level.NODE:
+                atoms += [diff(power(value, const(exponent))) for exponent in (2, 3, 4)]
+        totals = self.totals(level)
+        for value in [*totals, *(apply("abs", total) for total in totals if total.dim > 1 and total.op == "sum")]:
             if value.dim == 1 and varies(self.evaluate(value, value.level)):
                 atoms += [value, inverse(value)] if self._keeps_sign(value) else [value]
         return atoms
 
+    def positive(self, level: Level) -> list[Expr]:
+        if level not in self._positive:
+            values = [*self.simple(level), *(total for total in self.totals(level) if not total.variables())]
+            self._positive[level] = [value for value in values if (self.evaluate(value, value.level) > 0).all()]
+        return self._positive[level]
+
+    def pairs(self, level: Level) -> list[Expr]:
+        """Products and ratios of two readings. Where both have a mean of 0, neither alone would show."""
+        values = [value for value in self.readings(level) if value.dim == 1 and self._varies(value)][:MOST_PAIRED]
+        ratios = [mul(a, inverse(b)) for a, b in permutations(values, 2) if self._keeps_sign(b)]
+        return [*(mul(a, b) for a, b in combinations(values, 2)), *ratios]
+
+    def signed_pairs(self, level: Level) -> list[Expr]:
+        return [pair for pair in self.pairs(level) if not any(map(self._keeps_sign, pair.args))]
+
+    def shapes(self, value: Expr, level: Level) -> Shapes | None:
+        return shapes_of(value, level, self.evaluate, self.operators)
+
     def shaped(self, level: Level) -> list[Expr]:
-        """Functions of the scalar readings."""
-        return [atom for value in self.readings(level) if value.dim == 1 for atom in self.shapes(value)]
+        """A few functions of each scalar reading, which between them resemble all the others."""
+        return [atom for value in self.readings(level) if value.dim == 1 for atom in self._few_shapes(value)]
 
-    def shapes(self, value: Expr) -> Iterator[Expr]:
-        """Functions of one value, with first guesses of their constants from its range."""
-        values = self.evaluate(value, value.level)
-        if not varies(values):
-            return
-        low, middle, high = np.quantile(values, [0.2, 0.5, 0.8])
-        spread = float(high - low) or float(values.std())
-        sizes = [float(size) for size in np.quantile(np.abs(values), [0.15, 0.5, 0.9]) if size]
-        positive = values.min() >= 0
+    def library(self, level: Level) -> list[Expr]:
+        """All that an edit may put in at this level."""
+        atoms = [*self.plain(level), *self.pairs(level), *self.shaped(level)]
+        if level == Level.NODE:
+            sums = [total for total in self.totals(level) if total.dim == 1 and (total.op, total.name) == ("sum", "j")]
+            atoms += [mul(own, total) for own in self.simple(level)[:MOST_PAIRED] for total in sums[:MOST_PAIRED]]
+        for fine in [fine for fine in Level if fine > level]:
+            simple = [atom for atom in (*self.simple(fine), *self.pairs(fine)) if atom.level == fine]
+            shaped = [atom for atom in self.shaped(fine) if atom.level == fine]
+            atoms += self._aggregates(fine, level, simple)
+            atoms += [one for one in self._aggregates(fine, level, shaped) if one.op != "max" and one.name != OUTGOING]
+            atoms += [aggregate("max", SPAN_BETWEEN[fine, level], scale(-1, atom)) for atom in self.simple(fine)]
+        return [ONE, *(atom for atom in dict.fromkeys(atoms) if self._varies(atom))]
 
-        def rough(number: float) -> float:
-            return float(f"{number:.3g}") * 1.001  # off any round value, so that tuning frees it
+    def _few_shapes(self, value: Expr) -> list[Expr]:
+        if value not in self._shaped:
+            shapes, self._shaped[value] = self.shapes(value, value.level), []
+            if shapes:
+                with np.errstate(all="ignore"):
+                    units = shapes.values / np.linalg.norm(shapes.values, axis=0)
+                kept: list[int] = []
+                for place in np.argsort(shapes.bulks, kind="stable"):
+                    if varies(units[:, place]) and np.abs(units[:, place] @ units[:, kept]).max(initial=0) < ALIKE:
+                        kept.append(place)
+                self._shaped[value] = [shapes.formula(place) for place in kept[:MOST_SHAPES]]
+        return self._shaped[value]
 
-        def linear(slope: float, root: float = 0.0) -> Expr:
-            return add(scale(rough(slope), value), const(-rough(slope) * root))
+    def _varies(self, value: Expr) -> bool:
+        return varies(self.evaluate(value, value.level))
 
-        if positive:
-            yield from (power(value, const(exponent)) for exponent in (0.5, -0.5, REAL_POWER, -REAL_POWER))
-            yield apply("log", value)
-        else:
-            yield from (apply("abs", value), apply("sign", value), inverse(value))
-            yield power(apply("abs", value), const(REAL_POWER))
-        for function in ("sin", "cos"):
-            yield from [apply(function, value)] if 0.05 < spread < 50 else []
-            yield from (apply(function, linear(turns / spread)) for turns in (2, 4, 7))
-        for size in sizes:
-            yield from (apply("exp", linear(-1 / size)), apply("tanh", linear(1 / size)))
-            # Falling from 1 to 0, and rising from 0 to 1.
-            for exponent in (1, 2) if positive else (2,):
-                raised = power(value, const(exponent))
-                falling = inverse(add(raised, const(rough(size**exponent))))
-                yield from (falling, mul(raised, falling))
-        if positive and sizes:
-            shifted = add(value, const(rough(sizes[len(sizes) // 2])))
-            yield from (
-                apply("log", shifted),
-                power(shifted, const(REAL_POWER)),
-                power(shifted, const(-2 - REAL_POWER)),
-            )
-        yield apply("exp", linear(1 / spread))
-        yield apply("exp", scale(rough(-1 / spread**2), mul(value, value)))
-        for root in (low, middle, high):
-            yield apply("tanh", linear(3 / spread, rough(root)))
-            yield from (inverse(add(ONE, apply("exp", linear(slope / spread, rough(root))))) for slope in (-6, 6))
+    def polynomials(self) -> list[Expr]:
+        """Low products of the target's own readings, times at most one plain sum."""
+        level = self.graphs.target_level
+        if self.graphs.target_dim > 1:
+            return []
+        own = [ONE, *self.simple(level)]
+        sums = [one for one in self.totals(level) if one.op == "sum" and one.dim == 1 and one.level == level]
+        products = [mul(*factors) for factors in islice(combinations_with_replacement(own, 3), MOST_PRODUCTS)]
+        beside = (mul(*pair, total) for pair in combinations_with_replacement(own, 2) for total in sums)
+        return [*products, *islice(beside, MOST_PRODUCTS)]
+
+    def carriers(self) -> list[Expr]:
+        """The barest terms of the target's kind, which may show nothing until they get a factor."""
+        target, dim = self.graphs.target_level, self.graphs.target_dim
+        if dim == 1:
+            return [ONE]
+        found = []
+        for level in [level for level in Level if level >= target]:
+            for value in self.readings(level):
+                if (value.dim, value.level) == (dim, level) and value.op != "sender":
+                    # Far pairs rule a bare difference, and hide what falls with distance.
+                    falling = [mul(value, power(apply("abs", value), const(-2)))] * (value.op == "diff")
+                    for one in (value, *falling):
+                        found.append(one if level == target else aggregate("sum", SPAN_BETWEEN[level, target], one))
+        return found[-MOST_VECTORS:]
 
     def roots(self, hole: dict[Level, Expr]) -> list[Expr]:
         """The simplest terms: one atom, as it is or aggregated."""
@@ -122,7 +160,10 @@ class Grammar:
         span = SPAN_BETWEEN[fine, coarse]
         counted = [aggregate("sum", span, ONE)] if count is None else count
         ops = distinct_aggregators(self.graphs, fine, coarse)
-        return counted + [aggregate(op, span, value) for op in ops for value in values if value.dim == 1 or op != "max"]
+        found = [aggregate(op, span, value) for op in ops for value in values if value.dim == 1 or op != "max"]
+        if span == "j" and self.graphs.reverse is None:
+            found += [aggregate("sum", OUTGOING, value) for value in (*[ONE] * bool(counted), *values)]
+        return counted + found
 
     def _keeps_sign(self, value: Expr) -> bool:
         """Zeros may be, since a total over no neighbours need not reach any target."""

@@ -1,105 +1,109 @@
 """From seeds, or from nothing, to a Pareto front of finished formulas."""
 
-import math
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from contextlib import suppress
-from itertools import islice
+from dataclasses import dataclass
+from itertools import groupby, islice
 
 import numpy as np
 import pandas as pd
 
 from graphlaw.formula.algebra import axis
-from graphlaw.formula.constants import bind, fit_relative, free_constants, snap
-from graphlaw.formula.error import EXACT, relative_error, tolerance, typical_size
+from graphlaw.formula.error import noise_scale, relative_error, tolerance
 from graphlaw.formula.evaluate import Evaluator
 from graphlaw.formula.simplify import simplify
-from graphlaw.formula.text import size, to_text
-from graphlaw.formula.tree import ONE, Expr, FormulaError
-from graphlaw.graphs.batch import Floats, Graphs
+from graphlaw.formula.text import TextWriter, size
+from graphlaw.formula.tree import ONE, OPERATORS, Expr, FormulaError
+from graphlaw.graphs.batch import Graphs, Level
 from graphlaw.graphs.sampling import sample
 from graphlaw.graphs.split import Split
 from graphlaw.monitor import Monitor
-from graphlaw.symbolic.refinement.explore import Explorer
-from graphlaw.symbolic.refinement.selection import FLOOR, Pool, symbol_price
+from graphlaw.symbolic.refinement.choice import Jury
+from graphlaw.symbolic.refinement.explore import NOISY, Explorer
+from graphlaw.symbolic.refinement.leverage import telling_first
+from graphlaw.symbolic.refinement.reshaping import Reshaper
+from graphlaw.symbolic.refinement.rivals import rivals
+from graphlaw.symbolic.refinement.selection import Pool
 from graphlaw.symbolic.refinement.terms import LONGEST_EXPANDED, as_vector, cost, simpler, terms_of
-from graphlaw.symbolic.refinement.tuning import tuned
 
-# Target values, and nodes and edges, in the samples that terms are searched on and that formulas are judged on.
+# Target values, and nodes and edges, in the samples of each step.
+EDITING_SAMPLE = 400, 4000
 SEARCH_SAMPLE = 1000, 12_000
+POLISHING_SAMPLE = 4000, 30_000
 JUDGING_SAMPLE = 10_000, 200_000
+NOISY_JUDGING_SAMPLE = 30_000, 400_000
+EDGES_A_NODE = 3  # an edge target needs so many times the rows to show as many nodes
+POLISHING = 5, 14.0  # rounds, and work
+FINE_GRAIN = 0.04  # near the noise, forms differ by this share of the usual gaps in log error
 MOST_SEEDS = 1000
 LONGEST_SEED = 100
-FRONT_LENGTH = 12
 
 
-def refine(data: Split, seeds: Iterable[Expr], rounds: int, grow: bool, seed: int, monitor: Monitor) -> pd.DataFrame:
-    """The front, shortest first: `formula`, `size`, validation `error`, and the `score` that the least of wins.
+@dataclass(frozen=True)
+class Effort:
+    rounds: int
+    patience: int  # rounds without progress after which the rest is taken for noise
+    work: float  # in seconds of a usual core, but counted, so that a seed fixes the result
+    grow: bool = True  # else terms only come from the seeds
+    operators: Collection[str] = OPERATORS
 
-    `attrs["settled"]` says that the winner is exact and no mere series, so that searching on would be in vain.
-    """
-    explorer = Explorer(sample(data.train, *SEARCH_SAMPLE), seed, grow, monitor)
-    dim = data.train.target_dim
+
+@dataclass(frozen=True)
+class Refined:
+    front: pd.DataFrame  # shortest first: `formula`, `size`, validation `error`, and the `score` that the least of wins
+    rounds: pd.DataFrame | None = None  # the best formula so far, whenever it changed
+    rivals: tuple[Expr, ...] = ()
+    settled: bool = False  # the winner is exact and no mere series
+    work: float = 0.0
+
+    @property
+    def winner(self) -> pd.Series:
+        return self.front.iloc[self.front["score"].argmin()]
+
+
+def refine(data: Split, seeds: Iterable[Expr], effort: Effort, seed: int, monitor: Monitor) -> Refined:
+    rng, dim = np.random.default_rng(seed), data.train.target_dim
+
+    train = data.train
+
+    def pool(limits: tuple[int, int], pilot: Expr | None = None) -> Pool:
+        targets = limits[0] * (EDGES_A_NODE if data.train.target_level == Level.EDGE else 1)
+        part = sample(train, targets, limits[1])
+        scale = tolerance(part.observed) if pilot is None else noise_scale(Evaluator(part).guess(pilot), part.observed)
+        return Pool(part, scale, effort.operators)
+
+    explorer = Explorer(pool(SEARCH_SAMPLE), Reshaper(pool(EDITING_SAMPLE), rng) if effort.grow else None, monitor)
     constants = [ONE] if dim == 1 else [axis(place, dim) for place in range(dim)]
     explorer.pool.offer([*constants, *_seed_terms(seeds, data.train)])
-    explorer.run(rounds)
+    explorer.run(effort.rounds, effort.patience, effort.work)
+    work = explorer.work
+    leaders = list(map(explorer.formula, explorer.leaders))
+    pilot = explorer.formula(explorer.best())
+    if effort.grow and explorer.models[explorer.best()][0] > NOISY and explorer.best() and not monitor.out_of_time():
+        # More rows, weighted by the noise that the first search has laid bare, tell forms apart that it could not.
+        train = telling_first(train, pilot)
+        found, larger = list(map(explorer.formula, explorer.front())), pool(POLISHING_SAMPLE, pilot)
+        explorer = Explorer(larger, Reshaper(larger, rng, FINE_GRAIN), monitor)
+        explorer.polish(found, *POLISHING)
+        leaders += map(explorer.formula, explorer.leaders)
+        pilot = explorer.formula(explorer.best())
 
-    train, validation = sample(data.train, *JUDGING_SAMPLE), sample(data.validation, *JUDGING_SAMPLE)
-    pool = Pool(train, tolerance(train.observed))
-    best = pool.fit(explorer.best())
-    pilot = best.formula(dim)
-    pool = Pool(train, _tolerance_around(pilot, train))
-    front = explorer.front()
-    # More data can carry terms that the small sample could not, and can expose others.
-    pool.offer([*constants, *(term for terms in front for term in terms)])
-    models = [pool.fit(terms) for terms in front] + [best := tuned(pool, pool.fit(best.terms))]
-    models += pool.descend(best, pool.price)
-    price = symbol_price(len(validation.observed))
-    weights, judge = _tolerance_around(pilot, validation), Evaluator(validation)
-
-    def score(formula: Expr, symbols: float) -> float:
-        return math.log(relative_error(judge.guess(formula), validation.observed, weights) + FLOOR) + price * symbols
-
-    # Finishing costs more than all else here, so only the best model at each of a few prices gets it.
-    judged = [(score(model.formula(dim), 0), model.costs.sum(), model) for model in models]
-    prices = [*np.geomspace(price, 1.0, FRONT_LENGTH), 100.0]
-    picked = dict.fromkeys(min(judged, key=lambda entry: entry[0] + dear * entry[1])[2] for dear in prices)
-    formulas = dict.fromkeys(finished(model.formula(dim), train, monitor) for model in picked)
-    formulas |= dict.fromkeys([finished(pool.fit(constants).formula(dim), train, monitor)])
-    rows = [
-        (to_text(one), size(one), relative_error(judge.guess(one), validation.observed), score(one, size(one)))
-        for one in formulas
-    ]
-    table = pareto(pd.DataFrame(rows, columns=["formula", "size", "error", "score"]))
-    table.attrs["settled"] = bool(
-        best.is_sharp(pool.exact_bound) and table["error"].iloc[table["score"].argmin()] < EXACT
-    )
-    return table
+    limits = JUDGING_SAMPLE if train is data.train else NOISY_JUDGING_SAMPLE
+    jury = Jury(pool(limits, pilot), sample(data.validation, *JUDGING_SAMPLE), pilot, monitor)
+    front, winner = jury.front(explorer.front(), explorer.best(), constants)
+    close = sorted(explorer.models, key=lambda terms: explorer.score(terms, explorer.pool.price))
+    others = () if monitor.out_of_time() else rivals(jury, winner, close)
+    settled = explorer.is_settled() and winner.is_sharp(jury.pool.exact_bound)
+    return Refined(front, _rounds(leaders, explorer.pool.evaluate), others, settled, work)
 
 
-def pareto(table: pd.DataFrame) -> pd.DataFrame:
-    """The winner, and the rows that beat all shorter ones."""
-    table = table.sort_values(["size", "error", "formula"])
-    beats = table["error"] < table["error"].cummin().shift(fill_value=math.inf)
-    return table[beats | (table["score"] == table["score"].min())].reset_index(drop=True)
-
-
-def finished(formula: Expr, train: Graphs, monitor: Monitor) -> Expr:
-    """The formula with its constants fitted and rounded, in its shortest form."""
-    with suppress(FormulaError):
-        free, constants = free_constants(formula)
-        if not monitor.out_of_time():
-            exact = relative_error(Evaluator(train).guess(formula), train.observed) < EXACT
-            constants = fit_relative(free, constants, train, steps=20 if exact else 8)
-        return simplify(bind(free, snap(free, constants, train)))
-    return formula
-
-
-def _tolerance_around(pilot: Expr, graphs: Graphs) -> Floats:
-    """Weights from noisy targets would favour formulas that guess too low, so they come from a first model."""
-    guess = Evaluator(graphs).guess(pilot)
-    if relative_error(guess, graphs.observed) == math.inf:
-        return tolerance(graphs.observed)
-    return np.minimum(np.abs(guess) + typical_size(graphs.observed), 10 * tolerance(graphs.observed))
+def _rounds(leaders: list[Expr], evaluate: Evaluator) -> pd.DataFrame:
+    rows = []
+    for _, same in groupby(enumerate(leaders, 1), key=lambda entry: entry[1]):
+        step, formula = next(same)
+        error = relative_error(evaluate.guess(formula), evaluate.graphs.observed)
+        rows.append((step, TextWriter(4).whole(short := simplify(formula), 0), size(short), error))
+    return pd.DataFrame(rows, columns=["round", "formula", "size", "error"])
 
 
 def _seed_terms(formulas: Iterable[Expr], graphs: Graphs) -> list[Expr]:

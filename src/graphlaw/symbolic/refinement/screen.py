@@ -7,15 +7,13 @@ from functools import reduce
 import numpy as np
 from scipy.sparse import csc_array, csr_array
 
-from graphlaw.formula.algebra import add, mul, rebuild, scale, split_power
-from graphlaw.formula.error import typical_size
+from graphlaw.formula.algebra import mul, rebuild
 from graphlaw.formula.evaluate import Evaluator
 from graphlaw.formula.text import size
-from graphlaw.formula.tree import AGGREGATORS, FUNCTIONS, OUTGOING, SPANS, Expr
+from graphlaw.formula.tree import AGGREGATORS, OUTGOING, SPANS, Expr
 from graphlaw.graphs.batch import Floats, Level
 
 HOLE = "?"
-NUDGE = 0.05  # of a summand tried inside a function: small, so that its column shows the slope
 
 
 def hole(level: Level, dim: int = 1) -> Expr:
@@ -24,50 +22,32 @@ def hole(level: Level, dim: int = 1) -> Expr:
 
 @dataclass(frozen=True)
 class Site:
-    """A term with a hole. Under a function the atom's scale matters, so it goes in at a typical size of 1."""
+    """A term with a hole."""
 
     template: Expr
     hole: Expr
-    inner: bool = False
 
 
-def sites(term: Expr, level: Level, evaluate: Evaluator) -> Iterator[Site]:
-    """Every place where a factor can be added or replaced, or a summand added under a function."""
+def sites(term: Expr, level: Level) -> Iterator[Site]:
+    """Every place where a factor can be added or replaced, also within aggregations."""
     factors = term.operands("mul")
     for place, factor in [(len(factors), None), *enumerate(factors)]:
         others = factors[:place] + factors[place + 1 :]
         if factor is None or factor.op != "const":
             gap = hole(level, 1 if factor is None else factor.dim)
             yield Site(mul(gap, *others), gap)
-        for site in _sites_within(factor, level, evaluate) if factor is not None else ():
-            yield Site(mul(site.template, *others), site.hole, site.inner)
+        for site in _sites_within(factor) if factor is not None else ():
+            yield Site(mul(site.template, *others), site.hole)
 
 
-def _sites_within(factor: Expr, level: Level, evaluate: Evaluator) -> Iterator[Site]:
-    if not factor.args or factor.args[0].dim != factor.dim:
-        return
-    arg = factor.args[0]
+def _sites_within(factor: Expr) -> Iterator[Site]:
     if factor.op in AGGREGATORS:
-        found = list(sites(arg, SPANS[factor.name][0], evaluate))
-        if factor.op == "max":
-            found.append(_summand_site(arg, Level(SPANS[factor.name][0]), evaluate))
-    elif factor.op == "sender" and arg.op in AGGREGATORS:
-        found = [site for site in _sites_within(arg, Level.NODE, evaluate) if site.hole.level == Level.EDGE]
-    elif factor.op in (*FUNCTIONS, "abs") or (factor.op == "pow" and (arg.args or split_power(factor)[1] != 2)):
-        found = [_summand_site(arg, level, evaluate)]
-        for place, part in enumerate(parts := arg.operands("add")):
-            others = parts[:place] + parts[place + 1 :]
-            found += [Site(add(site.template, *others), site.hole, True) for site in sites(part, level, evaluate)]
+        found = sites(factor.args[0], SPANS[factor.name][0])
+    elif factor.op == "sender":
+        found = _sites_within(factor.args[0])
     else:
         return
-    for site in found:
-        yield Site(rebuild(factor, [site.template, *factor.args[1:]]), site.hole, site.inner)
-
-
-def _summand_site(arg: Expr, level: Level, evaluate: Evaluator) -> Site:
-    gap = hole(level, arg.dim)
-    usual = typical_size(np.nan_to_num(evaluate(arg, arg.level), posinf=0.0, neginf=0.0))
-    return Site(add(arg, scale(NUDGE * usual, gap)), gap, True)
+    yield from (Site(rebuild(factor, [site.template]), site.hole) for site in found)
 
 
 @dataclass(frozen=True)

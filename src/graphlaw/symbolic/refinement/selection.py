@@ -1,22 +1,23 @@
 """Weighted least squares over terms, and adding, swapping and dropping them by description length."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from graphlaw.formula.algebra import add, scale, zero
-from graphlaw.formula.error import exact_bound
+from graphlaw.formula.error import exact_bound, rounding_floor
 from graphlaw.formula.evaluate import Evaluator
-from graphlaw.formula.tree import Expr
+from graphlaw.formula.tree import OPERATORS, Expr
 from graphlaw.graphs.batch import Floats, Graphs
-from graphlaw.symbolic.refinement.terms import cheapest_first, cost
+from graphlaw.symbolic.refinement.jets import Compiler
+from graphlaw.symbolic.refinement.terms import cheapest_first, cost, operators_in
 
 MOST_TERMS = 14
+BEAM, BUILT_TERMS = 16, 6
 CLIFF = 300.0
-FLOOR = 1e-11  # a smaller error is rounding, and earns nothing
 COLLINEAR = 1e-6  # the least part of a unit column that must be new
 
 
@@ -35,6 +36,7 @@ class Model:
     duals: Floats  # for each term, in that basis, the direction that only it contributes
     lost: Floats  # the target's length along each dual
     residual: Floats
+    floor: float  # a smaller error is rounding, and earns nothing
 
     @cached_property
     def squares(self) -> float:
@@ -71,22 +73,24 @@ class Model:
 
         A long enough series is exact too, but its error only grows a few times when it loses a term.
         """
-        error = self.score(0)
-        return error < math.log(bound) and bool((self.scores_without(0) > error + math.log(CLIFF)).all())
+        squares = self.squares + 1e-26 * len(self.residual)
+        return self.squares < bound**2 * len(self.residual) and bool((self.lost**2 > CLIFF**2 * squares).all())
 
     def replacing(self, place: int, *terms: Expr) -> tuple[Expr, ...]:
         return (*self.terms[:place], *self.terms[place + 1 :], *terms)
 
     def _log_error(self, squares: Floats | float) -> Floats:
-        return np.log(np.asarray(squares) / len(self.residual) + FLOOR**2) / 2
+        return np.log(np.maximum(np.asarray(squares) / len(self.residual), self.floor**2)) / 2
 
 
 class Pool:
     """Terms with their weighted columns on one sample. A term that is undefined anywhere does not get in."""
 
-    def __init__(self, graphs: Graphs, tolerance: Floats) -> None:
+    def __init__(self, graphs: Graphs, tolerance: Floats, operators: Collection[str] = OPERATORS) -> None:
         self.graphs, self.tolerance, self.evaluate = graphs, tolerance, Evaluator(graphs)
         self.target = graphs.observed / tolerance
+        self.operators, self.compile, self.is_masked = operators, Compiler(self.evaluate), not graphs.scored.all()
+        self.floor = rounding_floor(graphs.observed)
         self.price = symbol_price(len(self.target))
         self.exact_bound = exact_bound(graphs.observed)
         self.terms: list[Expr] = []
@@ -95,6 +99,12 @@ class Pool:
         self._lengths: list[float] = []
         self._costs: list[float] = []
 
+    def allows(self, term: Expr) -> bool:
+        return len(self.operators) == len(OPERATORS) or operators_in(term).issubset(self.operators)
+
+    def log_error(self, squares: float) -> float:
+        return math.log(max(squares / len(self.target), self.floor**2)) / 2
+
     def offer(self, terms: Iterable[Expr]) -> None:
         for term in terms:
             if term in self._places:
@@ -102,7 +112,7 @@ class Pool:
             with np.errstate(all="ignore"):
                 column = self.evaluate.guess(term) / self.tolerance
                 length = float(np.linalg.norm(column))
-            usable = 1e-100 < length < 1e100 and term.dim == self.graphs.target_dim
+            usable = 1e-100 < length < 1e100 and term.dim == self.graphs.target_dim and self.allows(term)
             self._places[term] = len(self.terms) if usable else None
             if usable:
                 if len(self.terms) == len(self._columns):
@@ -126,7 +136,19 @@ class Pool:
         duals = inverse / np.linalg.norm(inverse, axis=1, keepdims=True)
         coefficients = inverse @ explained / [self._lengths[place] for place in places]
         kept = tuple(self.terms[place] for place in places)
-        return Model(kept, coefficients, basis.T, duals, duals @ explained, self.target - basis @ explained)
+        return Model(kept, coefficients, basis.T, duals, duals @ explained, self.target - basis @ explained, self.floor)
+
+    def build_up(self, price: float) -> Iterator[Model]:
+        """A beam search from no terms, for terms that cheaper mimics hide from single changes. Each length's best."""
+        beam = [self.fit([])]
+        for _ in range(BUILT_TERMS):
+            options: dict[frozenset[Expr], float] = {}
+            for model in beam:
+                scores = model.scores_with(self._columns[: len(self.terms)].T, np.array(self._costs), price)[-1]
+                for pick in np.argsort(scores, kind="stable")[: BEAM // 2]:
+                    options[frozenset([*model.terms, self.terms[pick]])] = scores[pick]
+            beam = [self.fit(terms) for terms in sorted(options, key=lambda terms: options[terms])[:BEAM]]
+            yield from beam[:2]
 
     def descend(self, model: Model, price: float) -> Iterator[Model]:
         """Make the best single change, again and again, while it shortens the description."""

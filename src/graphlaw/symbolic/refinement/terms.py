@@ -19,18 +19,23 @@ from graphlaw.formula.algebra import (
 from graphlaw.formula.readings import component
 from graphlaw.formula.simplify import expand
 from graphlaw.formula.text import size
-from graphlaw.formula.tree import Expr, FormulaError, const, var
+from graphlaw.formula.tree import ONE, OPERATORS, OUTGOING, Expr, FormulaError, const, var
 from graphlaw.graphs.batch import Schema
 
+LARGEST_ROUND = 16
 LONGEST_EXPANDED = 30  # the relatives of a longer term would multiply out into thousands
 # These settle ties: where the data cannot tell, a sum and the receiver's value are the plainer reading.
-_SURCHARGE = {"mean": 0.2, "max": 0.4, "sender": 0.05}
+_SURCHARGE = {"mean": 0.2, "max": 0.4, "sender": 0.05, OUTGOING: 0.3}
 
 
 @lru_cache(maxsize=100_000)
 def cost(term: Expr) -> float:
     """The symbols that a term adds to a formula, with its coefficient and its plus sign."""
-    return size(term) + 2 + sum(_SURCHARGE.get(node.op, 0.0) + is_tunable(node) for node in term.walk())
+    return size(term) + 1 + (term != ONE) + sum(_surcharge(node) + is_tunable(node) for node in term.walk())
+
+
+def _surcharge(node: Expr) -> float:
+    return _SURCHARGE.get(node.name if node.op == "sum" else node.op, 0.0)
 
 
 def cheapest_first(terms: Iterable[Expr]) -> list[Expr]:
@@ -38,8 +43,52 @@ def cheapest_first(terms: Iterable[Expr]) -> list[Expr]:
     return sorted(set(terms), key=lambda term: (cost(term), term.key))
 
 
+def is_round(number: Expr) -> bool:
+    return (2 * number.value).is_integer() and abs(number.value) <= LARGEST_ROUND
+
+
 def is_tunable(node: Expr) -> bool:
-    return node.op == "const" and not (2 * node.value).is_integer()
+    return node.op == "const" and not is_round(node)
+
+
+def operators_in(term: Expr) -> set[str]:
+    """Which of OPERATORS a term needs. Whole powers and the lengths of vectors need none."""
+    return {
+        node.op
+        for node in term.walk()
+        if node.op in OPERATORS
+        and node.args[0].dim == 1
+        and not (node.op == "pow" and node.args[1].op == "const" and node.args[1].value.is_integer())
+    }
+
+
+@lru_cache(maxsize=100_000)
+def bulk(expr: Expr) -> float:
+    """A size that does not count coefficients, which the search keeps everywhere until the end."""
+    if expr.op == "const":
+        return 0.0
+    if not expr.args or expr.op == "diff":
+        return 1.0 + 0.1 * len(expr.args)
+    if expr.op == "add":
+        own = 0.5 * (len(expr.args) - 1) + 0.3 * any(arg.op == "const" for arg in expr.args)
+    elif expr.op == "pow":
+        own = 0.3 if expr.args[1].value == -1 else 0.6 if expr.args[1].op == "const" and is_round(expr.args[1]) else 1.0
+    else:
+        own = 0.0 if expr.op in ("mul", "sender") else 0.2 if expr.args[0].dim > expr.dim else 1.0
+    return own + _surcharge(expr) / 2 + sum(map(bulk, expr.args))
+
+
+@lru_cache(maxsize=100_000)
+def skeleton(expr: Expr) -> str:
+    """What a formula is, but for its coefficients and all constants other than round powers."""
+    if not expr.args or expr.op == "vector":
+        return "?" if expr.op == "const" else expr.key
+    parts = [skeleton(arg) for arg in expr.args if expr.op != "mul" or arg.op != "const"]
+    if expr.op == "pow" and expr.args[1].op == "const" and is_round(expr.args[1]):
+        parts[1] = expr.args[1].key
+    if expr.op in ("add", "mul"):
+        return parts[0] if len(parts) == 1 else f"{expr.op}({','.join(sorted(parts))})"
+    return f"{expr.op}{expr.name}({','.join(parts)})"
 
 
 def has_constants(term: Expr) -> bool:
@@ -64,13 +113,16 @@ def normalised(term: Expr) -> Expr:
     return split_coefficient(_without_spare_numbers(term))[1]
 
 
+@lru_cache(maxsize=20_000)
 def _without_spare_numbers(expr: Expr) -> Expr:
     args = [_without_spare_numbers(arg) for arg in expr.args]
     if expr.op == "log" and split_coefficient(args[0])[1].op == "exp":
         number, rest = split_coefficient(args[0])
         return add(apply("log", const(number)), rest.args[0])
     if expr.op == "pow" and args[1].op == "const":
-        number = abs(split_coefficient(max(args[0].operands("add"), key=lambda part: part.op != "const"))[0])
+        number = split_coefficient(max(args[0].operands("add"), key=lambda part: part.op != "const"))[0]
+        negative = all(split_coefficient(part)[0] < 0 for part in args[0].operands("add"))
+        number = number if negative and args[1].value.is_integer() else abs(number)
         base = add(*(_divided(part, number) for part in args[0].operands("add")))
         return _one_exponential(mul(power(const(number), args[1]), power(base, args[1])))
     return _one_exponential(rebuild(expr, args))
@@ -111,6 +163,15 @@ def simpler(term: Expr) -> list[Expr]:
         with suppress(FormulaError):
             found += terms_of(variant) if size(term) <= LONGEST_EXPANDED else [normalised(variant)]
     return list(dict.fromkeys(found))
+
+
+def relatives(terms: Iterable[Expr], count: int) -> list[Expr]:
+    """The cheapest among the terms and what two simplifications make of them."""
+    found = set(terms)
+    for _ in range(2):
+        short = [term for term in cheapest_first(found)[:count] if cost(term) <= LONGEST_EXPANDED]
+        found.update(other for term in short for other in simpler(term))
+    return cheapest_first(found)[:count]
 
 
 def _variants(expr: Expr) -> Iterator[Expr]:
