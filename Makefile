@@ -4,7 +4,7 @@ PRESET ?= quick
 CONDA ?= $(firstword $(foreach tool,micromamba mamba conda,$(shell command -v $(tool))))
 BIN := .venv/bin
 
-.PHONY: setup run test lint pysr test-pysr
+.PHONY: setup run test lint pysr nd2py test-pysr
 
 setup: .venv/installed
 
@@ -33,6 +33,12 @@ pysr: .venv/pysr/installed
 	@test -n "$(CONDA)" || { echo "PySR comes from conda-forge: install micromamba, mamba or conda first" >&2; exit 1; }
 	rm -rf .venv/pysr
 	$(CONDA) env create --quiet --yes --prefix $(CURDIR)/.venv/pysr --file envs/pysr.yaml
+	touch $@
+
+nd2py: .venv/nd2py/installed
+
+.venv/nd2py/installed: envs/nd2py.yaml | setup
+	$(CONDA) env create --quiet --yes --prefix $(CURDIR)/.venv/nd2py --file envs/nd2py.yaml
 	touch $@
 
 test-pysr: pysr

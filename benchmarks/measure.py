@@ -1,13 +1,10 @@
 """Running a command as a user would, and measuring it."""
 
-import os
-import platform
 import subprocess
 import sys
 import time
 from contextlib import suppress
 from dataclasses import dataclass
-from pathlib import Path
 
 import psutil
 

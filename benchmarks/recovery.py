@@ -10,10 +10,10 @@ import pandas as pd
 from measure import GRAPHLAW, measure
 
 import graphlaw
-from graphlaw.results.benchmark import hardware
-from graphlaw.datasets.scoring import is_minimal, score
 from graphlaw.datasets.paper import PAPER
+from graphlaw.datasets.scoring import is_minimal, score
 from graphlaw.flow.skeleton import found_flow
+from graphlaw.results.benchmark import hardware
 
 
 def one_run(system: str, method: str, seed: int) -> dict[str, object]:

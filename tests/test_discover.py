@@ -4,8 +4,8 @@ import pytest
 from support import random_tables
 
 import graphlaw
-from graphlaw.datasets.scoring import is_minimal, score
 from graphlaw.datasets.paper import PAPER
+from graphlaw.datasets.scoring import is_minimal, score
 from graphlaw.discovery import run
 from graphlaw.flow.skeleton import Flow, Layer, found_flow
 from graphlaw.settings import Settings

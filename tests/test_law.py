@@ -142,4 +142,9 @@ def test_a_new_result_leaves_no_table_of_the_old_one(circuit, tmp_path):
     graphlaw.discover(circuit, "power", out=tmp_path)
     (tmp_path / "notes.txt").write_text("mine")
     graphlaw.fit("1", circuit, "power", out=tmp_path)
-    assert sorted(file.name for file in tmp_path.iterdir()) == ["law.json", "notes.txt", "predictions.parquet", "report.html"]
+    assert sorted(file.name for file in tmp_path.iterdir()) == [
+        "law.json",
+        "notes.txt",
+        "predictions.parquet",
+        "report.html",
+    ]

@@ -33,7 +33,9 @@ Seed = Annotated[int, typer.Option(metavar="N", help="The same seed gives the sa
 def simulate(
     name: Annotated[str, typer.Argument(help="Such as spring, kuramoto, nbody_charge_3d or random.")],
     out: Folder,
-    pairs: Annotated[int | None, typer.Option(metavar="N", help="Number of snapshots; by default the system's.")] = None,
+    pairs: Annotated[
+        int | None, typer.Option(metavar="N", help="Number of snapshots; by default the system's.")
+    ] = None,
     seed: Seed = 0,
     noise: Annotated[float | None, typer.Option(metavar="DB", help="Noise on the target; 20 is a tenth.")] = None,
     wrong_edges: Annotated[float, typer.Option(metavar="SHARE", help="Record this share of edges wrongly.")] = 0.0,
@@ -70,7 +72,8 @@ def discover(
     method: Annotated[str, typer.Option(metavar="NAME", help="auto, refine, flow, paper, symdl or fullgn.")] = "auto",
     engine: Annotated[str, typer.Option(metavar="NAME", help="operon or pysr.")] = "operon",
     operators: Annotated[
-        str | None, typer.Option(metavar="LIST", help="Beside + - * /: any of pow,exp,log,sin,cos,tanh,abs,sign, or none.")
+        str | None,
+        typer.Option(metavar="LIST", help="Beside + - * /: any of pow,exp,log,sin,cos,tanh,abs,sign, or none."),
     ] = None,
     seed: Seed = 0,
     threads: Annotated[int | None, typer.Option(metavar="N", help="Cores to use; by default all, up to 4.")] = None,

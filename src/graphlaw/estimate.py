@@ -9,9 +9,10 @@ from scipy.sparse import csr_array
 
 from graphlaw.formula.algebra import substitute
 from graphlaw.formula.constants import bind, fit_constants, free_constants, slopes
-from graphlaw.formula.error import noise_scale, relative_error, rounding_floor
+from graphlaw.formula.error import EXACT, noise_scale, relative_error, tolerance
 from graphlaw.formula.evaluate import Constants, Evaluator
-from graphlaw.formula.rounding import rounded
+from graphlaw.formula.readings import hops_of
+from graphlaw.formula.rounding import blur, snap_by_covariance
 from graphlaw.formula.text import to_text
 from graphlaw.formula.tree import ONE, Expr, param
 from graphlaw.graphs.batch import Graphs, Ints, Level
@@ -20,7 +21,7 @@ from graphlaw.graphs.split import FEWEST_UNITS
 
 ROUNDING_SAMPLE = 10_000, 200_000  # target values, and nodes and edges; enough where the misses are only rounding
 MOST_SLOPES = 60_000_000  # rows times constants in one fit; past that, a sample
-STEPS = 6  # the search has already come close
+STEPS = 3  # the search has already come close
 DEPENDENT = 1e-6  # the least part of a constant's effect that no other constant can have
 
 
@@ -37,17 +38,20 @@ class Estimate:
 def estimate(formula: Expr, train: Graphs, refit: bool = True) -> Estimate:
     free, start = free_constants(formula)
     guess = Evaluator(train).guess(formula)
-    if not refit or relative_error(guess, train.observed) < rounding_floor(train.observed):
-        train = sample(train, *ROUNDING_SAMPLE)
-    else:
-        if len(guess) * len(start) > MOST_SLOPES:
-            train = sample(train, MOST_SLOPES // len(start), MOST_SLOPES // len(start))
-            guess = Evaluator(train).guess(formula)
-        scale = noise_scale(guess, train.observed)
-        # Round numbers that the search settled on stay, or every factor of 1 would come back as 0.9993.
-        loose = {name: value for name, value in start.items() if not float(value).is_integer()}
+    scale = noise_scale(guess, train.observed)
+    small = sample(train, *ROUNDING_SAMPLE, hops_of(formula))
+    floor = max(EXACT / 2, blur(formula, Evaluator(small), tolerance(small.observed)))
+    if not refit or relative_error(guess, train.observed) < floor:
+        return _described(formula, small)
+    if len(guess) * len(start) > MOST_SLOPES:
+        train = sample(train, MOST_SLOPES // len(start), MOST_SLOPES // len(start), hops_of(formula))
+        scale = noise_scale(Evaluator(train).guess(formula), train.observed)
+    # Whole numbers that the search settled on stay, or every factor of 1 would come back as 0.9993.
+    loose = {name: value for name, value in start.items() if not float(value).is_integer()}
+    if loose and np.isfinite(guess).all():
         held = bind(free, {name: value for name, value in start.items() if name not in loose})
-        formula = rounded(bind(held, fit_constants(held, loose, train, scale, STEPS)), train, scale)
+        fitted = fit_constants(held, loose, train, scale, STEPS)
+        formula = bind(held, snap_by_covariance(held, fitted, train, scale))
     return _described(formula, train)
 
 

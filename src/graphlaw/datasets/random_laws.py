@@ -242,7 +242,9 @@ def _aggregate(op: str, span: str, body: Part) -> Part:
         members = np.ones(world["x"].shape[1:], dtype=bool) if span == "i" else world[""]
         values, members = np.broadcast_arrays(values, members)
         axes = {"j": 2, OUTGOING: 1}.get(span, (1, 2))
-        total = getattr(np, op)(values, axes, where=members, keepdims=True, **({"initial": -np.inf} if op == "max" else {}))
+        total = getattr(np, op)(
+            values, axes, where=members, keepdims=True, **({"initial": -np.inf} if op == "max" else {})
+        )
         return total.swapaxes(1, 2) if span == OUTGOING else total
 
     return Part(algebra.aggregate(op, span, body.formula), compute, (body,))

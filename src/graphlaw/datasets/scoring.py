@@ -53,7 +53,11 @@ def score(law: Law, system: str, seed: int = 0, symbolic: bool = True) -> Score:
     graphs = simulated(system, EXTRAPOLATION_PAIRS, seed, extrapolate=True)
     truth = simplify(parse(system_named(system, seed).law, graphs.schema))
     error = relative_error(Evaluator(graphs).guess(law.expr), graphs.observed)
-    same = symbolic and error < RECOVERED and equivalent(law.expr, truth, graphs.target_level, graphs.schema, graphs.reverse is None)
+    same = (
+        symbolic
+        and error < RECOVERED
+        and equivalent(law.expr, truth, graphs.target_level, graphs.schema, graphs.reverse is None)
+    )
     return Score(error, size(truth), error < RECOVERED and law.size <= 2 * size(truth), same)
 
 
@@ -73,7 +77,9 @@ def form_score(law: Law, system: str, seed: int, pairs: int | None = None) -> Fo
         exact = score(replace(law, expr=simplify(bind(free, refitted))), system, seed, symbolic=False).exact
     except FormulaError:
         return FormScore(False, False)
-    right = exact and all(refitted.values()) and law.size <= 2 * size(parse(system_named(system, seed).law, clean.schema))
+    right = (
+        exact and all(refitted.values()) and law.size <= 2 * size(parse(system_named(system, seed).law, clean.schema))
+    )
     misses = ((found[name], refitted[name], law.standard_errors[name]) for name in found)
     return FormScore(right, right and all(abs(a - b) <= 0.02 * abs(b) or abs(a - b) <= 3 * se for a, b, se in misses))
 

@@ -59,7 +59,9 @@ def rounding_floor(observed: Floats) -> float:
         if (values == values.astype(np.float32)).all():
             return EXACT / 10
     mantissas = values / 10.0 ** np.floor(np.log10(np.abs(values)))
-    digits = next((digits for digits in range(6, 12) if np.allclose(mantissas.round(digits - 1), mantissas, 0, 1e-14)), 13)
+    digits = next(
+        (digits for digits in range(6, 12) if np.allclose(mantissas.round(digits - 1), mantissas, 0, 1e-14)), 13
+    )
     return max(FLOOR, 0.5 * 10.0 ** (1 - digits))
 
 

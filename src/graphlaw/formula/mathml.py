@@ -17,7 +17,8 @@ class MathWriter(TextWriter):
     def summands(self, expr: Expr) -> list[str]:
         """Each term with its sign, so that a page can break a long formula between them."""
         return [
-            (self.MINUS if negative else self.PLUS * bool(place)) + self.product(*fraction(term), 0)
+            (f'<mo form="infix">{"+−"[negative]}</mo>' if place else self.NEGATIVE * negative)
+            + self.product(*fraction(term), 0)
             for place, (negative, term) in enumerate(signed_terms(expr))
         ]
 

@@ -164,7 +164,9 @@ class _Parser:
 
     def over_neighbours(self, op: str, hop: int) -> Expr:
         body = self.body(hop, op == OUTGOING)
-        return algebra.aggregate("sum", op, algebra.turned(body)) if op == OUTGOING else algebra.aggregate(op, "j", body)
+        return (
+            algebra.aggregate("sum", op, algebra.turned(body)) if op == OUTGOING else algebra.aggregate(op, "j", body)
+        )
 
     def body(self, hop: int, outward: bool) -> Expr:
         around, self.outward = self.outward, self.outward | {hop: outward}

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from graphlaw.formula.algebra import apply, diff, rebuild, sender
-from graphlaw.formula.tree import AGGREGATORS, Expr, var
+from graphlaw.formula.tree import AGGREGATORS, OUTGOING, Expr, var
 from graphlaw.graphs.batch import Graphs, Level, Schema
 
 
@@ -35,6 +35,23 @@ def component(expr: Expr, place: int, schema: Schema) -> Expr:
 
 def scalars(values: Iterable[Expr], schema: Schema) -> list[Expr]:
     return [component(value, place, schema) for value in values for place in range(value.dim)]
+
+
+def hops_of(expr: Expr) -> int:
+    """1 if a row's own node and that node's edges decide the value, else 2."""
+    far = (
+        node.args[0].op != "var" if node.op == "sender" else node.level == Level.GRAPH
+        for node in expr.walk()
+        if node.op in ("sender", *AGGREGATORS)
+    )
+    within = (
+        inner.op in AGGREGATORS
+        for node in expr.walk()
+        if node.name == OUTGOING
+        for arg in node.args
+        for inner in arg.walk()
+    )
+    return 1 + (any(far) or any(within))
 
 
 def distinct_aggregators(graphs: Graphs, fine: Level, coarse: Level) -> tuple[str, ...]:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from graphlaw.formula.constants import bind, free_constants
+from graphlaw.formula.constants import bind, free_constants, slopes
 from graphlaw.formula.error import EXACT, FLOOR, noise_scale, rounding_floor
 from graphlaw.formula.evaluate import Constants, Evaluator
 from graphlaw.formula.simplify import simplify
@@ -13,6 +13,7 @@ from graphlaw.formula.tree import Expr, FormulaError
 from graphlaw.graphs.batch import Floats, Graphs
 
 DIGITS = range(1, 16)
+WHOLE = 0.05  # with a larger standard error, a whole number nearby is chance
 
 
 def blur(expr: Expr, evaluate: Evaluator, scale: Floats | float) -> float:
@@ -66,6 +67,40 @@ def snap(
     except FormulaError:  # a rounded constant may be a divisor of 0 inside a function that hides it
         return constants
     return snapped
+
+
+def snap_by_covariance(expr: Expr, constants: Constants, graphs: Graphs, scale: Floats) -> Constants:
+    """For fitted constants under noise: whole numbers within two standard errors, then digits to half of one.
+
+    The others follow each change as they would in a linear model, so the formula is hardly evaluated.
+    """
+    evaluate = Evaluator(graphs)
+
+    def squares(changed: Constants) -> float:
+        return float(np.sum(((evaluate.changing(changed).guess(expr) - graphs.observed) / scale) ** 2))
+
+    with np.errstate(all="ignore"):
+        least, effects = (
+            squares(constants),
+            np.nan_to_num(slopes(expr, constants, evaluate) / scale, posinf=0, neginf=0),
+        )
+        variance, lengths = least / len(scale), np.linalg.norm(effects, axis=1) + 1e-150
+        units = effects / lengths[:, None]
+        covariance = variance * np.linalg.inv(units @ units.T + 1e-10 * np.eye(len(units))) / np.outer(lengths, lengths)
+        values, loose = np.array(list(constants.values())), list(range(len(constants)))
+        for whole, reach in ((True, 2.0), (False, 0.5)):
+            for place in list(loose):
+                value, spread = values[place], np.sqrt(covariance[place, place])
+                options = [float(round(value))] * bool(spread < WHOLE) if whole else _simple_values(value)
+                near = next((one for one in options if one and abs(one - value) <= reach * spread), None)
+                if near is not None:
+                    pull = covariance[place] / covariance[place, place]
+                    values[loose] += pull[loose] * (near - value)
+                    values[place], covariance = near, covariance - np.outer(pull, covariance[place])
+                    loose.remove(place)
+        snapped = dict(zip(constants, map(float, values), strict=True))
+        linear_enough = squares(snapped) <= least + 5 * len(values) * variance
+    return snapped if linear_enough else snap(expr, constants, graphs, scale)
 
 
 def rounded(formula: Expr, graphs: Graphs, scale: Floats | None = None) -> Expr:

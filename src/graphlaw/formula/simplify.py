@@ -50,7 +50,11 @@ def _terms(expr: Expr) -> list[Expr]:
         factors = [_terms(base)] * int(exponent)
     else:
         return [expr]
-    return [_counted(mul(*choice)) for choice in product(*factors)] if math.prod(map(len, factors)) <= MOST_TERMS else [expr]
+    return (
+        [_counted(mul(*choice)) for choice in product(*factors)]
+        if math.prod(map(len, factors)) <= MOST_TERMS
+        else [expr]
+    )
 
 
 def _counted(term: Expr) -> Expr:

@@ -11,6 +11,7 @@ from graphlaw.graphs.batch import Graphs, Ints, Level, runs
 OVERSIZE = 3  # a sample of whole snapshots may be so many times larger than asked for
 FEWEST_SNAPSHOTS = 8
 FEWEST_TOTALS = 200
+ENOUGH_CENTRES = 1000  # past these, a sample of neighbourhoods keeps to its rows
 FEWEST_CENTRES = 64  # target rows in a batch of neighbourhoods
 
 
@@ -22,16 +23,21 @@ def head(graphs: Graphs, targets: int, rows: int) -> Graphs:
     return _first(graphs, int(count))
 
 
-def sample(graphs: Graphs, targets: int, rows: int) -> Graphs:
-    """Like `head`, but of several snapshots, so that their own variables vary, and of parts of large ones."""
+def sample(graphs: Graphs, targets: int, rows: int, hops: int = 2) -> Graphs:
+    """Like `head`, but of several snapshots, so that their own variables vary, and of parts of large ones.
+
+    Such parts reach `hops` far. Those of one hop are far smaller, and leave out totals over nodes as well.
+    """
 
     def fits(part: Graphs) -> bool:
         return len(part.observed) <= OVERSIZE * targets and _size(part) <= OVERSIZE * rows
 
     def thinned(part: Graphs) -> Graphs:
         wanted = targets // part.target_dim
-        centres = _shuffled_targets(part)[: min(wanted, max(wanted // 3, rows // _reach(part)))]
-        return around(part, centres, all_nodes=part.rows(Level.NODE) <= OVERSIZE * rows, outgoing=True)
+        centres = _shuffled_targets(part)[
+            : min(wanted, max(min(wanted // 3, ENOUGH_CENTRES), rows // _reach(part, hops)))
+        ]
+        return around(part, centres, hops, hops > 1 and part.rows(Level.NODE) <= OVERSIZE * rows, outgoing=True)
 
     few = head(graphs, targets, rows)
     several = few if few.rows(Level.GRAPH) >= FEWEST_SNAPSHOTS else _first(graphs, FEWEST_SNAPSHOTS)
@@ -56,8 +62,8 @@ def batches(graphs: Graphs, snapshots: int, rows: int, most_rows: int) -> list[C
     return [partial(around, graphs, chunk) for chunk in np.array_split(chosen, max(1, len(chosen) // centres))]
 
 
-def around(graphs: Graphs, rows: Ints, all_nodes: bool = False, outgoing: bool = False) -> Graphs:
-    """Some target rows, with all that lies within two hops upstream of them.
+def around(graphs: Graphs, rows: Ints, hops: int = 2, all_nodes: bool = False, outgoing: bool = False) -> Graphs:
+    """Some target rows, with all that lies within one or two hops upstream of them.
 
     Totals over nodes need `all_nodes`, and the out-degrees of these rows and their senders need `outgoing`.
     """
@@ -67,7 +73,7 @@ def around(graphs: Graphs, rows: Ints, all_nodes: bool = False, outgoing: bool =
         return runs(first, np.searchsorted(graphs.receiver, nodes, side="right") - first)
 
     centres = rows if graphs.target_level == Level.NODE else graphs.receiver[rows]
-    near = np.union1d(centres, graphs.sender[incoming(centres)])
+    near = np.union1d(centres, graphs.sender[incoming(centres)]) if hops > 1 else np.unique(centres)
     edges = incoming(near)
     if outgoing:
         edges = np.union1d(edges, np.flatnonzero(np.isin(graphs.sender, near, kind="table")))
@@ -88,9 +94,9 @@ def _size(graphs: Graphs) -> int:
     return graphs.rows(Level.NODE) + graphs.rows(Level.EDGE)
 
 
-def _reach(graphs: Graphs) -> int:
-    """About how many nodes and edges lie within two hops of a node."""
-    return math.ceil(2 * (1 + graphs.rows(Level.EDGE) / graphs.rows(Level.NODE)) ** 2)
+def _reach(graphs: Graphs, hops: int = 2) -> int:
+    """About how many nodes and edges lie within so many hops of a node."""
+    return math.ceil(2 * (1 + graphs.rows(Level.EDGE) / graphs.rows(Level.NODE)) ** hops)
 
 
 def _shuffled_targets(graphs: Graphs) -> Ints:

@@ -38,9 +38,15 @@ def split(graphs: Graphs, seed: int) -> Split:
         part = _parts(np.argsort(np.argsort(elapsed, kind="stable")))
     else:
         part = _parts(rng.permutation(len(rows)))
-        return Split(*(graphs.scoring_only(rows[part == k]).take(np.unique(snapshot[part == k])) for k in range(3)))
+        return Split(*(_scoring(graphs, rows[part == k], np.unique(snapshot[part == k])) for k in range(3)))
     train, validation = (graphs.take(rng.permutation(snapshots[part == k])) for k in range(2))
     return Split(train, validation, graphs.take(snapshots[part == 2]))
+
+
+def _scoring(graphs: Graphs, rows: Ints, snapshots: Ints) -> Graphs:
+    """The parts of one large graph share its arrays."""
+    masked = graphs.scoring_only(rows)
+    return masked if len(snapshots) == graphs.rows(Level.GRAPH) else masked.take(snapshots)
 
 
 def _parts(rank: Ints) -> Ints:

@@ -28,7 +28,9 @@ def render(law: Law) -> str:
         return Markup(" ".join(f'<math displaystyle="true">{piece}</math>' for piece in (before + first, *rest)))
 
     def equation(text: str) -> Markup:
-        return typeset(parse_equation(text, reading.target, reading.target_column, reading.variables, law.parameters), left)
+        return typeset(
+            parse_equation(text, reading.target, reading.target_column, reading.variables, law.parameters), left
+        )
 
     environment = Environment(loader=PackageLoader("graphlaw.report", "."), autoescape=True, undefined=StrictUndefined)
     environment.filters |= {
@@ -36,7 +38,9 @@ def render(law: Law) -> str:
         "equation": equation,
         "shortened": lambda text: _LONG_NUMBER.sub(lambda number: f"{float(number[0]):.{SHOWN_DIGITS}g}", text),
         "figure": lambda number: "–" if number is None or math.isnan(number) else f"{number:.3g}",
-        "chart": lambda table, name: "data:image/svg+xml;base64," + b64encode(getattr(charts, name)(table).encode()).decode(),
+        "chart": lambda table, name: (
+            "data:image/svg+xml;base64," + b64encode(getattr(charts, name)(table).encode()).decode()
+        ),
     }
     flow, last = messages(law.expr)
     shown = flow if len(flow) <= LONGEST_FLOW else None

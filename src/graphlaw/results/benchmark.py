@@ -28,7 +28,14 @@ def run_case(system: str, seed: int, data: str, method: str, threads: int) -> di
     tables = simulate(system, seed=seed, **FAULTS[data])
     start = time.perf_counter()
     law = discover(tables, known.target, method=method, seed=seed, threads=threads, progress=False)
-    row: dict[str, Any] = {"system": system, "seed": seed, "data": data, "method": method, "threads": threads, "hardware": hardware()}
+    row: dict[str, Any] = {
+        "system": system,
+        "seed": seed,
+        "data": data,
+        "method": method,
+        "threads": threads,
+        "hardware": hardware(),
+    }
     row |= {"seconds": round(time.perf_counter() - start, 1), "law": known.law, "formula": law.formula}
     row |= {"rounded": TextWriter(SHOWN_DIGITS).whole(law.expr, 0), "rivals": len(law.rivals)}
     row |= {name: getattr(law, name) for name in ("size", "verdict", "error", "constant_error", "network_error", "r2")}

@@ -1,6 +1,5 @@
 """The last step as printed: fine-tune all constants of the cascaded formula (B.3), and choose by B.6."""
 
-
 import pandas as pd
 
 from graphlaw.formula.algebra import add

@@ -78,7 +78,9 @@ def symbolize(trainer: Trainer, flow: Flow, engine: Engine, settings: Settings) 
             regression = _Regression(Components(network, trainer.scaling.sample), engine, settings, repeat)
             rows += [{"repeat": repeat, **row} for row in regression.rows()]
     return pd.DataFrame(rows, columns=COLUMNS).assign(
-        flow_complexity=flow.complexity, network_error=trainer.error(network), network_test_error=trainer.test_error(network)
+        flow_complexity=flow.complexity,
+        network_error=trainer.error(network),
+        network_test_error=trainer.test_error(network),
     )
 
 
@@ -87,7 +89,9 @@ class _Regression:
         self.components, self.engine, self.repaired = components, engine, components.repaired
         self.rng = np.random.default_rng([settings.seed, repeat])
         sets = REPAIRED_FUNCTIONS if self.repaired else PRINTED_FUNCTIONS
-        self.function_sets = dict.fromkeys(tuple(name for name in names if name in settings.operators) for names in sets)
+        self.function_sets = dict.fromkeys(
+            tuple(name for name in names if name in settings.operators) for names in sets
+        )
 
     def rows(self) -> Iterator[dict[str, Any]]:
         for layer in self.components.hidden_layers():

@@ -75,7 +75,9 @@ class Editor:
             for inner in [subject] * (part != ONE or is_opaque(subject)) + self._cores(subject):
                 if inner.dim == 1 and (shapes := self._shapes_of(inner, place.level)):
                     columns = place.response(shapes.values)
-                    yield from replaced("echo" if part == ONE else "wrap" if inner == part else "reshape", shapes, columns)
+                    yield from replaced(
+                        "echo" if part == ONE else "wrap" if inner == part else "reshape", shapes, columns
+                    )
                     if part != ONE and place.within != "mul" and is_opaque(inner):
                         yield from self._added("echo", place, shapes, columns, fit.residual, everything)
         whole = add(*terms)
@@ -88,7 +90,9 @@ class Editor:
         """part + c * atom, with all the formula's constants free to follow."""
         residual = residual - (basis @ residual) @ basis
         new, pull = _new_lengths(columns, basis), residual @ columns
-        scores = _log_error(residual @ residual, pull * pull / new) + self.thrift * (atoms.bulks + 0.5 + (place.part == ONE))
+        scores = _log_error(residual @ residual, pull * pull / new) + self.thrift * (
+            atoms.bulks + 0.5 + (place.part == ONE)
+        )
         for pick in _picks(scores, atoms, PER_PLACE):
             write = partial(_write, place, place.part, pull[pick] / new[pick], atoms, pick)
             yield Edit(kind, scores[pick], write)
@@ -107,7 +111,14 @@ class Editor:
                     yield Edit("raise", scores[pick], partial(place.put, power(bases[pick], const(power_of))))
 
     def _replaced(
-        self, place: Place, wanted: Floats, offset: Floats, basis: Floats, kind: str, atoms: Atoms | Shapes, columns: Floats
+        self,
+        place: Place,
+        wanted: Floats,
+        offset: Floats,
+        basis: Floats,
+        kind: str,
+        atoms: Atoms | Shapes,
+        columns: Floats,
     ) -> Iterator[Edit]:
         """c * atom or c * atom + d in the part's place. The constants follow as far as `basis` lets them."""
         free_wanted, free_offset = (one - (basis @ one) @ basis for one in (wanted, offset))
@@ -153,7 +164,9 @@ class Editor:
     def _forget(self) -> None:
         kept = [key for key in self._shapes if not has_constants(key[0])]
         self._shapes = {key: self._shapes[key] for key in kept[-40:]}
-        for level in [level for level, atoms in self._atoms.items() if len(atoms.formulas) < len(self._all_atoms[level])]:
+        for level in [
+            level for level, atoms in self._atoms.items() if len(atoms.formulas) < len(self._all_atoms[level])
+        ]:
             if self.rng.random() < 0.25:
                 del self._atoms[level]
 

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 
 import numpy as np
@@ -41,11 +41,17 @@ Terms = tuple[Expr, ...]
 
 
 class Explorer:
-    """Keeps every model that it has fitted. Without a `reshaper`, terms only come from seeds and only get simpler."""
+    """Keeps every model that it has fitted.
 
-    def __init__(self, pool: Pool, reshaper: Reshaper | None, monitor: Monitor) -> None:
-        self.pool, self.reshaper, self.monitor = pool, reshaper, monitor
-        self.growth = Growth(pool, reshaper.rng) if reshaper else None
+    `editing` gives the reshaper for a first formula. Without it, terms only come from seeds and only get simpler.
+    """
+
+    def __init__(
+        self, pool: Pool, editing: Callable[[Expr], Reshaper] | None, rng: np.random.Generator, monitor: Monitor
+    ) -> None:
+        self.pool, self.editing, self.monitor = pool, editing, monitor
+        self.growth = Growth(pool, rng) if editing else None
+        self.reshaper: Reshaper | None = None
         self.models: dict[Terms, tuple[float, float]] = {(): (self.pool.fit([]).score(0), 0.0)}
         self.leaders: list[Terms] = []  # the best model after each round
         self._visits: Counter[tuple[str, ...]] = Counter()
@@ -109,16 +115,16 @@ class Explorer:
         return self.score(self.leaders[-1 - rounds], self.pool.price) - self.score(self.leaders[-1], self.pool.price)
 
     def _has_stalled(self, patience: int) -> bool:
-        return self._gain(patience) < PROGRESS and (self.reshaper is None or self.models[self.best()][0] > NOISY)
+        return self._gain(patience) < PROGRESS and (self.growth is None or self.models[self.best()][0] > NOISY)
 
     def _explore(self, step: int) -> None:
         if step == 1:
             self._build_up()
-        if step >= PLAIN_ROUNDS and self.reshaper:
-            if step % FRESH_START == 0:
+        if step >= PLAIN_ROUNDS:
+            if step % FRESH_START == 0 and self.reshaper:
                 self.reshaper.forget()
             self._reshape(EDITED)
-        if not self.is_settled() and (step < 2 * PLAIN_ROUNDS or step % 3 == 0 or not self.reshaper):
+        if not self.is_settled() and (step < 2 * PLAIN_ROUNDS or step % 3 == 0 or not self.growth):
             price = max(PRICES[self._visits.total() % len(PRICES)] * (step >= PLAIN_ROUNDS), self.pool.price)
             ranked = sorted(self.models, key=lambda terms: self.score(terms, price))
             self._expand(min(ranked, key=lambda terms: self._visits[_outline(terms)]), price)
@@ -138,8 +144,10 @@ class Explorer:
                 self._reshape(3 + max(0, int(bulk(formula) - SHORT)), bulk(formula))
 
     def _reshape(self, count: int, most_bulk: float = math.inf) -> None:
-        if self.reshaper is None:
+        if self.editing is None:
             return
+        if self.reshaper is None:
+            self.reshaper = self.editing(self.formula(min(self.models, key=lambda one: self.score(one, PRICES[2]))))
         self.reshaper.offer(self.formula(terms) for terms in self.front() if terms)
         for _ in range(count):
             if self.monitor.out_of_time():

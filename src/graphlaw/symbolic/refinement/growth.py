@@ -36,7 +36,9 @@ class Growth:
         def luck() -> float:
             return daring * self.rng.gumbel()
 
-        self._stacks = {key: own for key, own in self._stacks.items() if len(self._atoms[key]) <= self._capacity(key[1])}
+        self._stacks = {
+            key: own for key, own in self._stacks.items() if len(self._atoms[key]) <= self._capacity(key[1])
+        }
         holes = {level: hole(level, self.pool.graphs.target_dim) for level in Level}
         roots = self.grammar.roots(holes)
         places = [Site(root, next(node for node in root.walk() if node.op == "param")) for root in roots]
@@ -80,7 +82,9 @@ class Growth:
     def _stack(self, of_vectors: bool, level: Level) -> Stack:
         key, grammar = (of_vectors, level), self.grammar
         if key not in self._atoms:
-            self._atoms[key] = grammar.vectors(level) if of_vectors else grammar.plain(level) + grammar.signed_pairs(level)
+            self._atoms[key] = (
+                grammar.vectors(level) if of_vectors else grammar.plain(level) + grammar.signed_pairs(level)
+            )
         if key not in self._stacks:
             atoms = self._atoms[key]
             if len(atoms) > self._capacity(level):

@@ -17,9 +17,9 @@ def telling_first(graphs: Graphs, pilot: Expr) -> Graphs:
 
     Snapshots are drawn with odds that grow with their leverage, which follows from the inputs and so biases no fit.
     """
-    graphs = head(graphs, *CANDIDATES)
-    if graphs.rows(Level.GRAPH) <= FEWEST_SNAPSHOTS:
+    if (first := head(graphs, *CANDIDATES)).rows(Level.GRAPH) <= FEWEST_SNAPSHOTS:
         return graphs
+    graphs = first
     evaluate = Evaluator(graphs)
     effects = slopes(*free_constants(pilot), evaluate) / noise_scale(evaluate.guess(pilot), graphs.observed)
     effects = np.nan_to_num(effects, nan=0.0, posinf=0.0, neginf=0.0)

@@ -11,6 +11,7 @@ import pandas as pd
 from graphlaw.formula.algebra import axis
 from graphlaw.formula.error import noise_scale, relative_error, tolerance
 from graphlaw.formula.evaluate import Evaluator
+from graphlaw.formula.readings import hops_of
 from graphlaw.formula.simplify import simplify
 from graphlaw.formula.text import TextWriter, size
 from graphlaw.formula.tree import ONE, OPERATORS, Expr, FormulaError
@@ -64,15 +65,20 @@ class Refined:
 def refine(data: Split, seeds: Iterable[Expr], effort: Effort, seed: int, monitor: Monitor) -> Refined:
     rng, dim = np.random.default_rng(seed), data.train.target_dim
 
-    train = data.train
+    train, limits = data.train, JUDGING_SAMPLE
 
-    def pool(limits: tuple[int, int], pilot: Expr | None = None) -> Pool:
-        targets = limits[0] * (EDGES_A_NODE if data.train.target_level == Level.EDGE else 1)
-        part = sample(train, targets, limits[1])
-        scale = tolerance(part.observed) if pilot is None else noise_scale(Evaluator(part).guess(pilot), part.observed)
-        return Pool(part, scale, effort.operators)
+    def part(limits: tuple[int, int], hops: int = 2) -> Graphs:
+        return sample(train, limits[0] * (EDGES_A_NODE if train.target_level == Level.EDGE else 1), limits[1], hops)
 
-    explorer = Explorer(pool(SEARCH_SAMPLE), Reshaper(pool(EDITING_SAMPLE), rng) if effort.grow else None, monitor)
+    def pool(graphs: Graphs, pilot: Expr | None = None) -> Pool:
+        observed = graphs.observed
+        scale = tolerance(observed) if pilot is None else noise_scale(Evaluator(graphs).guess(pilot), observed)
+        return Pool(graphs, scale, effort.operators)
+
+    def editing(first: Expr) -> Reshaper:
+        return Reshaper(pool(part(EDITING_SAMPLE, hops_of(first))), rng)
+
+    explorer = Explorer(pool(part(SEARCH_SAMPLE)), editing if effort.grow else None, rng, monitor)
     constants = [ONE] if dim == 1 else [axis(place, dim) for place in range(dim)]
     explorer.pool.offer([*constants, *_seed_terms(seeds, data.train)])
     explorer.run(effort.rounds, effort.patience, effort.work)
@@ -81,15 +87,18 @@ def refine(data: Split, seeds: Iterable[Expr], effort: Effort, seed: int, monito
     pilot = explorer.formula(explorer.best())
     if effort.grow and explorer.models[explorer.best()][0] > NOISY and explorer.best() and not monitor.out_of_time():
         # More rows, weighted by the noise that the first search has laid bare, tell forms apart that it could not.
-        train = telling_first(train, pilot)
-        found, larger = list(map(explorer.formula, explorer.front())), pool(POLISHING_SAMPLE, pilot)
-        explorer = Explorer(larger, Reshaper(larger, rng, FINE_GRAIN), monitor)
+        train, limits = telling_first(train, pilot), NOISY_JUDGING_SAMPLE
+        found, larger = (
+            list(map(explorer.formula, explorer.front())),
+            pool(part(POLISHING_SAMPLE, hops_of(pilot)), pilot),
+        )
+        explorer = Explorer(larger, lambda _: Reshaper(larger, rng, FINE_GRAIN), rng, monitor)
         explorer.polish(found, *POLISHING)
         leaders += map(explorer.formula, explorer.leaders)
         pilot = explorer.formula(explorer.best())
 
-    limits = JUDGING_SAMPLE if train is data.train else NOISY_JUDGING_SAMPLE
-    jury = Jury(pool(limits, pilot), sample(data.validation, *JUDGING_SAMPLE), pilot, monitor)
+    hops = hops_of(pilot)
+    jury = Jury(pool(part(limits, hops), pilot), sample(data.validation, *JUDGING_SAMPLE, hops), pilot, monitor)
     front, winner = jury.front(explorer.front(), explorer.best(), constants)
     close = sorted(explorer.models, key=lambda terms: explorer.score(terms, explorer.pool.price))
     others = () if monitor.out_of_time() else rivals(jury, winner, close)

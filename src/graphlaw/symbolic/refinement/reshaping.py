@@ -27,7 +27,16 @@ from graphlaw.symbolic.refinement.tuning import Tuning
 
 LIMITS = (5, 8, 11, 14, 18, 6.5, 9.5, 12.5, 16, 22)  # the bulk allowed, in turn, of the formula that is edited next
 LARGEST = 27
-FITS = {"add": 16, "factor": 12, "swap": 12, "wrap": 20, "reshape": 16, "echo": 14, "raise": 6, "simple": 8}  # for each formula
+FITS = {
+    "add": 16,
+    "factor": 12,
+    "swap": 12,
+    "wrap": 20,
+    "reshape": 16,
+    "echo": 14,
+    "raise": 6,
+    "simple": 8,
+}  # for each formula
 HEATS = ((1.0, 0), (0.4, 4), (0.12, 10))  # the share of fits that go on, and their further steps
 THOROUGH = 50
 PATIENT_HEATS = ((1.0, 2), (0.4, 5), (0.15, 12))
@@ -90,7 +99,9 @@ class Reshaper:
         """Edit one formula. Returns the formulas since the last call that beat all of no greater bulk."""
         close = math.log(next(self._close) if most_bulk == math.inf else CLOSE[0]) if self.grain == 1 else -math.inf
         # Once a formula is close, what grows far past its bulk is a series for the rest.
-        limit = min(next(self._limits) if most_bulk == math.inf else most_bulk, np.count_nonzero(self._least > close) / 2 + 2.5)
+        limit = min(
+            next(self._limits) if most_bulk == math.inf else most_bulk, np.count_nonzero(self._least > close) / 2 + 2.5
+        )
         allowed = [key for key, entry in self._waiting.items() if entry.bulk <= limit]
         if allowed := allowed or list(self._waiting) * (most_bulk == math.inf):
             key = min(allowed, key=lambda key: self._rank(self._waiting[key], close))

@@ -10,7 +10,7 @@ import numpy as np
 from graphlaw.formula.algebra import aggregate, substitute
 from graphlaw.formula.error import relative_error
 from graphlaw.formula.evaluate import Evaluator
-from graphlaw.formula.readings import variables_at
+from graphlaw.formula.readings import hops_of, variables_at
 from graphlaw.formula.tree import AGGREGATORS, OUTGOING, Expr, FormulaError
 from graphlaw.graphs.batch import Graphs, Level
 from graphlaw.graphs.sampling import sample
@@ -37,7 +37,7 @@ def rivals(jury: Jury, winner: Model, close: Iterable[tuple[Expr, ...]]) -> tupl
         fair = (terms for terms in group if sum(map(bulk, terms)) <= weight + EXTRA_BULK)
         for terms in islice((terms for terms in fair if not own <= set(map(skeleton, terms))), MOST_TRIED):
             forms.setdefault(frozenset(map(skeleton, terms)), terms)
-    part = sample(jury.pool.graphs, *TRIAL_SAMPLE)
+    part = sample(jury.pool.graphs, *TRIAL_SAMPLE, hops_of(winner.formula(jury.dim)))
     trial, elsewhere = Pool(part, np.abs(part.observed) + np.abs(part.observed).mean()), Evaluator(_scrambled(part))
     near = trial.fit(winner.terms).score(0) + 0.05
     found = [winner.formula(jury.dim)]

@@ -7,6 +7,7 @@ import numpy as np
 
 from graphlaw.formula.constants import free_constants, slopes
 from graphlaw.formula.error import relative_error, tolerance
+from graphlaw.formula.readings import hops_of
 from graphlaw.formula.tree import Expr, FormulaError
 from graphlaw.graphs.batch import Graphs
 from graphlaw.graphs.sampling import sample
@@ -22,7 +23,7 @@ EXPLAINED = math.log(2)
 
 def is_refuted(formula: Expr, train: Graphs) -> bool:
     """A mimic leaves misses above the data's rounding that one edit halves, or it is a series."""
-    part = sample(train, *SAMPLE)
+    part = sample(train, *SAMPLE, hops_of(formula))
     pool = Pool(part, tolerance(part.observed))
     guess = pool.evaluate.guess(formula)
     if relative_error(guess, part.observed) < TRUE_TO_ROUNDING:
