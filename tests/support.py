@@ -35,6 +35,16 @@ def random_tables(graphs=3, seed=0, nodes=(3, 7)):
     }
 
 
+def with_target(tables, of_edges, of_nodes=lambda total, nodes: total, op="sum"):
+    """`y` computed with pandas: `of_edges` sees the receiver's columns as they are, and the sender's with _j."""
+    nodes = tables["nodes"]
+    edges = tables["edges"].merge(nodes, left_on=["graph", "target"], right_on=["graph", "node"])
+    edges = edges.merge(nodes, left_on=["graph", "source"], right_on=["graph", "node"], suffixes=("", "_j"))
+    total = of_edges(edges).groupby([edges.graph, edges.target]).agg(op)
+    total = total.reindex(pd.MultiIndex.from_frame(nodes[["graph", "node"]]), fill_value=0).to_numpy()
+    return tables | {"nodes": nodes.assign(y=of_nodes(total, nodes))}
+
+
 SMALL = batch(random_tables(), "y", directed=True)
 
 

@@ -1,7 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from support import random_tables
+from support import random_tables, with_target
 
 import graphlaw
 from graphlaw.datasets.paper import PAPER
@@ -16,16 +16,6 @@ from graphlaw.symbolic.cascade import formula_score
 def hurried(method, **changes):
     steps = {"search_steps": 30, "final_steps": 600} | changes
     return Settings(method, threads=1, engine_effort=0.1, repeats=2, overrides=steps)
-
-
-def with_target(tables, of_edges, of_nodes=lambda total, nodes: total, op="sum"):
-    """`y` computed with pandas: `of_edges` sees the receiver's columns as they are, and the sender's with _j."""
-    nodes = tables["nodes"]
-    edges = tables["edges"].merge(nodes, left_on=["graph", "target"], right_on=["graph", "node"])
-    edges = edges.merge(nodes, left_on=["graph", "source"], right_on=["graph", "node"], suffixes=("", "_j"))
-    total = of_edges(edges).groupby([edges.graph, edges.target]).agg(op)
-    total = total.reindex(pd.MultiIndex.from_frame(nodes[["graph", "node"]]), fill_value=0).to_numpy()
-    return tables | {"nodes": nodes.assign(y=of_nodes(total, nodes))}
 
 
 @pytest.mark.parametrize("name", PAPER)
@@ -99,8 +89,10 @@ def test_the_score_of_b6():
     assert formula_score(0.25, flow_complexity=3, mean_size=4, penalty=0.1) == pytest.approx(1.45)
 
 
-def test_noise_gets_no_law():
-    assert run(Study.open(random_tables(100), "y", hurried("auto"), directed=True)).verdict == "none"
+def test_noise_gets_no_law_and_no_search_for_a_flow():
+    law = run(Study.open(random_tables(100), "y", hurried("auto"), directed=True))
+    assert (law.verdict, law.trace, law.rivals) == ("none", None, ())
+    assert law.network_error > 0.9 * law.constant_error
 
 
 @pytest.mark.parametrize("method", ["auto", "flow", "paper"])

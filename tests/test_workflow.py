@@ -7,6 +7,10 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
+from graphlaw.datasets.dynamics import DYNAMICS
+from graphlaw.datasets.nbody import NBODY
+from graphlaw.results.benchmark import run_case
+
 REPOSITORY = Path(__file__).parents[1]
 HURRIED = {"engine_effort": 0.05, "repeats": 1, "training": {"search_steps": 20, "final_steps": 100}}
 
@@ -42,6 +46,20 @@ def test_a_tiny_run_builds_both_figures_and_then_rests(snakemake, tmp_path):
         "seed1/flow/lambda0.1",
         "seed1/flow/lambda0.2",
     }
+
+
+def test_the_benchmark_tallies_its_runs(snakemake, tmp_path):
+    """All runs but one are put in place beforehand, as a real one takes minutes."""
+    row = run_case("fitzhugh_nagumo", 100, "clean", "auto", 1)
+    plan = {"random_laws": 0, "noise_targets": 0}
+    for system in [*DYNAMICS, *NBODY][1:]:
+        stored = tmp_path / f"results/quick/sr/benchmark/{system}/seed100/clean/auto.json"
+        stored.parent.mkdir(parents=True)
+        stored.write_text(json.dumps(row | {"system": system, "success": system != "sis"}))
+    status, output = snakemake("sr_benchmark", benchmark=plan)
+    assert status == 0, output
+    page = (tmp_path / "results/quick/sr/benchmark.md").read_text()
+    assert all(text in page for text in ("REDUCED SCALE", "network dynamics | 9 of 10", "12 of 12", "sis, seed 100"))
 
 
 def test_a_mistyped_key_is_refused_by_name(snakemake):

@@ -67,7 +67,7 @@ def standard_errors(template: Expr, constants: Constants, graphs: Graphs) -> dic
     effects /= np.maximum(lengths, 1e-300)[:, None]
     kept = list(np.flatnonzero(lengths > 0))[: len(guess) - 1]
     while kept:
-        triangle = np.linalg.qr(effects[kept].T, mode="r")
+        triangle = np.asarray(np.linalg.qr(effects[kept].T, mode="r"))
         if not (dependent := np.abs(triangle.diagonal()) < DEPENDENT).any():
             break
         del kept[int(dependent.argmax())]

@@ -84,9 +84,10 @@ def _law(stored: dict[str, Any], tables: dict[str, pd.DataFrame]) -> Law:
         "standard_errors": {name: math.nan if value is None else float(value) for name, value in errors},
         "rivals": tuple(stored.get("rivals", ())),
         "network_error": None if stored.get("network_error") is None else float(stored["network_error"]),
+        **tables,
     }
     origin = dict(stored["origin"])
-    return Law(expr, reading, stored["verdict"], error, constant_error, r2, origin, parameters, **more | tables)
+    return Law(expr, reading, stored["verdict"], error, constant_error, r2, origin, parameters, **more)
 
 
 def _number(value: float | None) -> float | None:

@@ -80,7 +80,7 @@ def form_score(law: Law, system: str, seed: int, pairs: int | None = None) -> Fo
     right = (
         exact and all(refitted.values()) and law.size <= 2 * size(parse(system_named(system, seed).law, clean.schema))
     )
-    misses = ((found[name], refitted[name], law.standard_errors[name]) for name in found)
+    misses = ((found[name], float(refitted[name]), law.standard_errors[name]) for name in found)
     return FormScore(right, right and all(abs(a - b) <= 0.02 * abs(b) or abs(a - b) <= 3 * se for a, b, se in misses))
 
 

@@ -79,12 +79,12 @@ def _columns(graph: int, sample: Sample) -> dict[str, dict[str, Any]]:
         labels = [name] if values.ndim == 2 else [f"{name}_{axis}" for axis in "xyz"[: values.shape[2]]]
         nodes |= dict(zip(labels, values.reshape(len(node), -1).T, strict=True))
     source, target = np.nonzero(sample.adjacency)
-    edges = {"source": source, "target": target}
+    edges: dict[str, Any] = {"source": source, "target": target}
     edges |= {name: values[..., source, target] for name, values in sample.edges.items()}
     if any(values.ndim == 2 for values in edges.values()):
         edges = {"time": np.arange(snapshots)[:, None]} | edges
         edges = {name: np.broadcast_to(values, (snapshots, len(source))).ravel() for name, values in edges.items()}
-    tables = {"nodes": nodes, "edges": edges}
+    tables: dict[str, dict[str, Any]] = {"nodes": nodes, "edges": edges}
     if sample.graphs:
         tables["graphs"] = {"time": np.arange(snapshots), **sample.graphs}
     return {name: {"graph": np.full(len(next(iter(own.values()))), graph), **own} for name, own in tables.items()}

@@ -62,7 +62,7 @@ def slopes(expr: Expr, constants: Constants, fixed: Evaluator) -> Floats:
     with np.errstate(all="ignore"):
         for name, value in constants.items():
             for place in np.ndindex(np.shape(value)):
-                step = (WIDE_STEP if name in thresholds else STEP) * (abs(np.asarray(value)[place]) or 1.0)
+                step = (WIDE_STEP if name in thresholds else STEP) * (abs(float(np.asarray(value)[place])) or 1.0)
                 start = moved(name, place, -step) if name in thresholds else base
                 rows.append((moved(name, place, step) - start) / (step * (1 + (name in thresholds))))
     return np.array(rows)

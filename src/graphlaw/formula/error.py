@@ -37,7 +37,9 @@ def noise_scale(guess: Floats, observed: Floats) -> Floats:
     typical = typical_size(observed)
     size = np.minimum(np.abs(guess), 10 * tolerance(observed))
 
-    def unlikelihood(evenness: float, rows: slice = slice(None, None, 1 + len(size) // 50_000)) -> float:
+    rows = slice(None, None, 1 + len(size) // 50_000)
+
+    def unlikelihood(evenness: float) -> float:
         scale = size[rows] + evenness * typical
         return float(np.log(np.mean(((guess - observed)[rows] / scale) ** 2) + 1e-300) / 2 + np.log(scale).mean())
 

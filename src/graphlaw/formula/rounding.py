@@ -17,7 +17,7 @@ WHOLE = 0.05  # with a larger standard error, a whole number nearby is chance
 
 
 def blur(expr: Expr, evaluate: Evaluator, scale: Floats | float) -> float:
-    """The misses over `scale` that rounded inputs can cause. Where terms nearly cancel, they far exceed the rounding."""
+    """The misses over `scale` that rounded inputs cause, which far exceed the rounding where terms cancel."""
     graphs, rng = evaluate.graphs, np.random.default_rng(0)
     if rounding_floor(graphs.observed) == FLOOR:
         return FLOOR

@@ -6,10 +6,12 @@ from itertools import product
 from graphlaw.formula.algebra import (
     add,
     aggregate,
+    apply,
     axis,
     mul,
     power,
     rebuild,
+    scale,
     sender,
     split_coefficient,
     split_power,
@@ -43,6 +45,9 @@ def _terms(expr: Expr) -> list[Expr]:
         return [_aggregated(expr.op, expr.name, term) for term in _terms(expr.args[0])]
     if expr.op == "vector":
         return [mul(term, axis(place, expr.dim)) for place, arg in enumerate(expr.args) for term in _terms(arg)]
+    if expr.op == "log" and (unit := min(expr.args[0].operands("add"), key=lambda part: part.op != "const")).value > 0:
+        divided = add(*(scale(1 / unit.value, part) for part in expr.args[0].args if part != unit), ONE)
+        return [expr] if unit == ONE else [const(math.log(unit.value)), apply("log", divided)]
     base, exponent = split_power(expr)
     if expr.op == "mul":
         factors = [_terms(factor) for factor in expr.args]

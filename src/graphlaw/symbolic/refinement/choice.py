@@ -62,7 +62,7 @@ class Jury:
         """The description length for each row, on training and validation data together."""
         training = model.residual * self.pool.tolerance / self._train_scale
         squares = training @ training + self._held_out_misses(model) @ self._held_out_misses(model)
-        error = math.log(max(squares / self.rows, self._floor**2)) / 2 if math.isfinite(squares) else math.inf
+        error = math.log(max(float(squares) / self.rows, self._floor**2)) / 2 if math.isfinite(squares) else math.inf
         return error + price * model.costs.sum()
 
     def error(self, formula: Expr) -> float:

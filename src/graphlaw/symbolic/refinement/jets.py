@@ -110,7 +110,7 @@ class Compiler:
         if expr.op == "sender":
             run = partial(_spread, parts[0], self.graphs.sender)
         else:
-            run = partial(self._aggregate, expr, *parts) if expr.op in AGGREGATORS else partial(_apply, expr, parts)
+            run = partial(self._aggregate, expr, parts[0]) if expr.op in AGGREGATORS else partial(_apply, expr, parts)
         return Program(start, run, lambda numbers: rebuild(expr, [part.write(numbers) for part in parts]))
 
     def _fixed(self, expr: Expr, level: Level) -> Program:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import combinations
 from typing import Any
 
@@ -14,6 +15,7 @@ from graphlaw.graphs.batch import Floats, Ints, Level
 from graphlaw.symbolic.refinement.jets import is_opaque, shares, slope
 from graphlaw.symbolic.refinement.selection import Pool
 
+Put = Callable[[Expr], Expr]
 MOST_GROUPED = 4  # operands of a sum or product among which each pair is a place too
 
 
@@ -40,7 +42,7 @@ class Place:
     part: Expr  # a scalar; ONE where a factor could be added
     level: Level
     response: Response
-    put: Callable[[Expr], Expr]  # the whole formula with something else here
+    put: Put  # the whole formula with something else here
     within: str  # the operator that holds it
     term: int | None  # the formula's term that it lies in
     beside: Expr = ONE  # what an added factor would multiply
@@ -61,21 +63,25 @@ class Places:
             yield from self._groups(whole)
         for place, term in enumerate(terms):
             others = terms[:place] + terms[place + 1 :]
-            put = lambda new, others=others: add(new, *others)  # noqa: E731
+            put = partial(add, *others)
             yield from self._walk(replace(whole, part=term, put=put, within="add", term=place))
 
     def _walk(self, place: Place) -> Iterator[Place]:
         expr = place.part
         if expr.op == "const":
-            yield replace(place, part=ONE, response=place.response.times(expr.value), put=_times(place, expr))
+            yield replace(
+                place, part=ONE, response=place.response.times(expr.value), put=_joined(place, partial(mul, expr))
+            )
             return
         yield from self._here(place)
         if is_opaque(expr):
             return
         yield from self._groups(place)
         if expr.op == "sender":
-            reached = self._through(place.response, self.graphs.sender, Level.NODE)
-            inner = replace(place, part=expr.args[0], level=Level.NODE, response=reached, put=_inside(place, 0))
+            reached = self._through(place.response, self.graphs.sender)
+            inner = replace(
+                place, part=expr.args[0], level=Level.NODE, response=reached, put=inside(place.put, place.part, 0)
+            )
             yield from self._walk(self._body(inner))
         elif expr.op in AGGREGATORS:
             yield from self._walk(self._body(place))
@@ -84,54 +90,65 @@ class Places:
             for index, arg in enumerate(expr.args):
                 if arg.op != "const" or expr.op == "add":
                     response = place.response.times(slope(expr, index, args, self.evaluate(expr, place.level)))
-                    inner = replace(place, part=arg, response=response, put=_inside(place, index), within=expr.op)
+                    inner = replace(
+                        place, part=arg, response=response, put=inside(place.put, place.part, index), within=expr.op
+                    )
                     yield from self._walk(inner)
 
     def _here(self, place: Place) -> Iterator[Place]:
         """The part itself, and a factor beside it."""
         number, rest = split_coefficient(place.part)
         if rest.dim == 1 and (number == 1 or rest.op == "mul" or place.within not in ("add", "mul")):
-            yield replace(place, part=rest, response=place.response.times(number), put=_scaled(place, number))
+            yield replace(
+                place, part=rest, response=place.response.times(number), put=_joined(place, partial(scale, number))
+            )
         if place.within != "mul":
             response = place.response.times(self.evaluate(place.part, place.level))
-            yield replace(place, part=ONE, response=response, put=_times(place, place.part), beside=place.part)
+            yield replace(
+                place, part=ONE, response=response, put=_joined(place, partial(mul, place.part)), beside=place.part
+            )
 
     def _groups(self, place: Place) -> Iterator[Place]:
         """Some of the operands together, so that a function can be put around just them."""
         expr = place.part
         loose = [arg for arg in expr.args if arg.op != "const" and arg.dim == 1] if expr.op in ("add", "mul") else []
-        groups = [*combinations(loose, 2)] * (2 < len(loose) <= MOST_GROUPED)
+        groups: list[tuple[Expr, ...]] = [*combinations(loose, 2)] * (2 < len(loose) <= MOST_GROUPED)
         groups += [tuple(loose)] * (len(loose) > 1 and expr.dim > 1)
         groups += [*combinations(loose, 3)] * (len(loose) == MOST_GROUPED)
         join = add if expr.op == "add" else mul
         for group in groups:
             others = [arg for arg in expr.args if arg not in group]
             weights = self.evaluate(mul(*others), place.level) if expr.op == "mul" else 1.0
-            put = lambda new, others=others: place.put(join(new, *others))  # noqa: E731
+            put = _joined(place, partial(join, *others))
             yield replace(place, part=join(*group), response=place.response.times(weights), put=put, within="group")
 
     def _body(self, place: Place) -> Place:
         expr, response = place.part, place.response
         rows, level = SPANS[expr.name]
         if level != place.level:
-            response = self._through(response, self.graphs.owner(place.level, level), level)
+            response = self._through(response, self.graphs.owner(place.level, level))
         owner, share = shares(expr, self.evaluate(expr.args[0], rows), self.evaluate(expr, level), self.graphs)
         layout, shape, outer = (owner, np.arange(len(owner) + 1)), (self.graphs.rows(level), len(owner)), response
 
         def gather(weights: Any, changes: Floats) -> Floats:
-            return csc_array((_full(weights, len(owner)), *layout), shape=shape) @ changes
+            return np.asarray(csc_array((_full(weights, len(owner)), *layout), shape=shape) @ changes)
 
-        def step(weights: Any, changes: Floats) -> Floats:
-            return _each_component(gather, weights, changes, outer.weights)
-
-        return Place(expr.args[0], rows, Response(share, (*outer.steps, step)), _inside(place, 0), expr.op, place.term)
+        step = partial(_each_component, gather, after=outer.weights)
+        return Place(
+            expr.args[0],
+            rows,
+            Response(share, (*outer.steps, step)),
+            inside(place.put, place.part, 0),
+            expr.op,
+            place.term,
+        )
 
     @staticmethod
-    def _through(outer: Response, owner: Ints, level: Level) -> Response:
+    def _through(outer: Response, owner: Ints) -> Response:
         def spread(weights: Any, changes: Floats) -> Floats:
             return (changes if weights is None else changes * _full(weights, len(changes))[:, None])[owner]
 
-        return Response(1.0, (*outer.steps, lambda *given: _each_component(spread, *given, outer.weights)))
+        return Response(1.0, (*outer.steps, partial(_each_component, spread, after=outer.weights)))
 
     def _to_target(self, weights: Any, changes: Floats) -> Floats:
         if weights is not None:
@@ -155,14 +172,9 @@ def _full(weights: Any, rows: int) -> Floats:
     return np.ascontiguousarray(np.broadcast_to(weights, rows), dtype=np.float64)
 
 
-def _inside(place: Place, index: int) -> Callable[[Expr], Expr]:
-    expr = place.part
-    return lambda new: place.put(rebuild(expr, [*expr.args[:index], new, *expr.args[index + 1 :]]))
+def inside(put: Put, expr: Expr, index: int) -> Put:
+    return lambda new: put(rebuild(expr, [*expr.args[:index], new, *expr.args[index + 1 :]]))
 
 
-def _scaled(place: Place, number: float) -> Callable[[Expr], Expr]:
-    return lambda new: place.put(scale(number, new))
-
-
-def _times(place: Place, factor: Expr) -> Callable[[Expr], Expr]:
-    return lambda new: place.put(mul(new, factor))
+def _joined(place: Place, join: Put) -> Put:
+    return lambda new: place.put(join(new))

@@ -22,7 +22,7 @@ from graphlaw.monitor import Monitor
 from graphlaw.symbolic.refinement.choice import Jury
 from graphlaw.symbolic.refinement.explore import NOISY, Explorer
 from graphlaw.symbolic.refinement.leverage import telling_first
-from graphlaw.symbolic.refinement.reshaping import Reshaper
+from graphlaw.symbolic.refinement.reshaping import FINE, Reshaper
 from graphlaw.symbolic.refinement.rivals import rivals
 from graphlaw.symbolic.refinement.selection import Pool
 from graphlaw.symbolic.refinement.terms import LONGEST_EXPANDED, as_vector, cost, simpler, terms_of
@@ -35,7 +35,6 @@ JUDGING_SAMPLE = 10_000, 200_000
 NOISY_JUDGING_SAMPLE = 30_000, 400_000
 EDGES_A_NODE = 3  # an edge target needs so many times the rows to show as many nodes
 POLISHING = 5, 14.0  # rounds, and work
-FINE_GRAIN = 0.04  # near the noise, forms differ by this share of the usual gaps in log error
 MOST_SEEDS = 1000
 LONGEST_SEED = 100
 
@@ -92,7 +91,7 @@ def refine(data: Split, seeds: Iterable[Expr], effort: Effort, seed: int, monito
             list(map(explorer.formula, explorer.front())),
             pool(part(POLISHING_SAMPLE, hops_of(pilot)), pilot),
         )
-        explorer = Explorer(larger, lambda _: Reshaper(larger, rng, FINE_GRAIN), rng, monitor)
+        explorer = Explorer(larger, lambda _: Reshaper(larger, rng, FINE), rng, monitor)
         explorer.polish(found, *POLISHING)
         leaders += map(explorer.formula, explorer.leaders)
         pilot = explorer.formula(explorer.best())

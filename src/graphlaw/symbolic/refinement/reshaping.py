@@ -5,7 +5,7 @@ Adding terms always helps and soon yields a series. So formulas compete only wit
 
 import math
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
@@ -16,9 +16,8 @@ import numpy as np
 from graphlaw.formula.algebra import add, rebuild, scale, split_coefficient
 from graphlaw.formula.simplify import simplify
 from graphlaw.formula.tree import FUNCTIONS, ONE, Expr, FormulaError
-from graphlaw.graphs.batch import Floats, Level
+from graphlaw.graphs.batch import Level
 from graphlaw.symbolic.refinement.edits import Edit, Editor
-from graphlaw.symbolic.refinement.grammar import Grammar
 from graphlaw.symbolic.refinement.jets import is_opaque
 from graphlaw.symbolic.refinement.selection import Pool
 from graphlaw.symbolic.refinement.shapes import OFF_ROUND
@@ -27,29 +26,32 @@ from graphlaw.symbolic.refinement.tuning import Tuning
 
 LIMITS = (5, 8, 11, 14, 18, 6.5, 9.5, 12.5, 16, 22)  # the bulk allowed, in turn, of the formula that is edited next
 LARGEST = 27
-FITS = {
-    "add": 16,
-    "factor": 12,
-    "swap": 12,
-    "wrap": 20,
-    "reshape": 16,
-    "echo": 14,
-    "raise": 6,
-    "simple": 8,
-}  # for each formula
-HEATS = ((1.0, 0), (0.4, 4), (0.12, 10))  # the share of fits that go on, and their further steps
-THOROUGH = 50
-PATIENT_HEATS = ((1.0, 2), (0.4, 5), (0.15, 12))
+# In log error, and scaled by a style's grain:
 LUCK = 0.15
-THRIFT = 0.08
+THRIFT, EDIT_THRIFT = 0.08, 0.05  # what a unit of bulk must gain, in a fitted formula and to first order
 CROWDING = 0.25  # the penalty for missing in the same way as a formula that was already edited
 LINEAGE = 0.25  # and for descending from formulas whose descendants have had many turns
-CLOSE = (3e-3, 5e-5, 2e-2)  # in turn, the error below which a formula is no better a start for being closer
+FLATTENED = 0.05  # what is left of an error's lead once a formula is close
 GATHERED = 0.7  # how often common factors are taken out before editing
-FLATTENED = 0.05
 MOST_WAITING = 3000
 OVERHEAD = 3000  # the rows that cost as much as handling a formula at all
 WORK_UNIT = 250_000  # about a second
+
+
+@dataclass(frozen=True)
+class Style:
+    grain: float  # scales what counts as a gap in log error
+    fits: Mapping[str, int]  # of each kind of edit, for each formula
+    heats: tuple[tuple[float, int], ...]  # the share of fits that go on, and their further steps
+    close: tuple[float, ...]  # in turn, the error below which a formula is no better a start for being closer
+    runners_up: bool  # whether formulas that nearly set a record are passed on too
+
+
+_FITS = {"add": 16, "factor": 12, "swap": 12, "wrap": 20, "reshape": 16, "echo": 14, "raise": 6, "rewrite": 8}
+BROAD = Style(1.0, _FITS, ((1.0, 0), (0.4, 4), (0.12, 10)), (3e-3, 5e-5, 2e-2), runners_up=False)
+# Near the noise a mimic fits as well as the law, and only trying every simple function finds that.
+_FEWER_BUT_ALL_FUNCTIONS = {kind: count // 2 for kind, count in _FITS.items()} | {"reshape": 50}
+FINE = Style(0.04, _FEWER_BUT_ALL_FUNCTIONS, ((1.0, 2), (0.4, 5), (0.15, 12)), (1e-20,), runners_up=True)
 
 
 @dataclass
@@ -57,47 +59,46 @@ class Entry:
     formula: Expr
     error: float  # its logarithm
     bulk: float
-    misses: Floats  # at unit length
+    misses: np.ndarray  # at unit length
     crowding: float
     ancestors: tuple[str, ...]
 
 
 class Reshaper:
-    def __init__(self, pool: Pool, rng: np.random.Generator, grain: float = 1.0) -> None:
-        """`grain` scales what counts as a gap in log error."""
-        self.pool, self.rng, self.grain = pool, rng, grain
-        self.editor = Editor(pool, Grammar(pool.evaluate, pool.operators), rng, grain)
+    def __init__(self, pool: Pool, rng: np.random.Generator, style: Style = BROAD) -> None:
+        self.pool, self.rng, self.style, self.grain = pool, rng, style, style.grain
+        self.editor = Editor(pool, rng, style.grain * EDIT_THRIFT, 3 * style.fits["reshape"] // 4)
+        self.work = 0.0  # a budget that, unlike time, is the same on every machine
         self._turns: Counter[str] = Counter()
         self._misses = np.empty((0, len(pool.target)), dtype=np.float32)
-        self._edited: dict[str, float] = {}
-        self._restarted = False
-        self.work = 0.0  # a budget that, unlike time, is the same on every machine
-        self._slack = -1e-4 if grain == 1 else 2 / len(pool.target)  # near the noise, runners-up count too
+        self._slack = 2 / len(pool.target) if style.runners_up else -1e-4
+        self._starts = 0
         self.forget()
 
     def forget(self) -> None:
         """Start again, but keep away from where the search has been."""
         self._waiting: dict[str, Entry] = {}
-        self._edited.clear()
+        self._edited: dict[str, float] = {}
         self._tried: Counter[str] = Counter()
         self._least = np.full(2 * LARGEST + 1, np.inf)  # the least error at each bulk or below, in halves
         self._records: list[Expr] = []
-        self._limits, self._close = cycle(LIMITS), cycle(CLOSE)
+        self._limits, self._close = cycle(LIMITS), cycle(self.style.close)
         self._lineage: tuple[str, ...] = ()
-        self._is_fresh, self._restarted = True, bool(self._turns) and not self._restarted
+        self._first = self.editor.grammar.carriers()
+        self._starts += 1
 
     def offer(self, formulas: Iterable[Expr]) -> None:
-        """After every other fresh start, only formulas without inner constants are taken, or the same mimic would be back."""
-        offered = [*self.editor.grammar.carriers(), *formulas] if self._is_fresh else list(formulas)
-        if self._restarted:
+        """Every second start takes no formula with inner constants, or the same mimic would be back."""
+        offered = [*self._first, *formulas]
+        if self._starts % 2 == 0:
             offered = [one for one in offered if not any(map(has_constants, _terms(one)))]
-        self._lineage, self._is_fresh = (), False
+        self._lineage, self._first = (), []
         with np.errstate(all="ignore"):
             self._race([fit for formula in offered if (fit := self._start(simplify(formula), 1))], ((1.0, 6),))
 
     def search(self, most_bulk: float = math.inf) -> list[Expr]:
         """Edit one formula. Returns the formulas since the last call that beat all of no greater bulk."""
-        close = math.log(next(self._close) if most_bulk == math.inf else CLOSE[0]) if self.grain == 1 else -math.inf
+        close = math.log(next(self._close) if most_bulk == math.inf else self.style.close[0])
         # Once a formula is close, what grows far past its bulk is a series for the rest.
         limit = min(
             next(self._limits) if most_bulk == math.inf else most_bulk, np.count_nonzero(self._least > close) / 2 + 2.5
@@ -112,7 +113,7 @@ class Reshaper:
 
     def least_error_near(self, formula: Expr) -> float:
         """The log error of the best formula one edit away."""
-        self._is_fresh = False
+        self._first = []
         self.offer([formula])
         self.search()
         return float(self._least[-1])
@@ -134,13 +135,12 @@ class Reshaper:
         fit = Tuning(self.pool, _terms(formula)).advance(5)
         if fit.squares == math.inf:
             return
-        by_kind: dict[str, list[Edit]] = {kind: [] for kind in FITS}
+        by_kind: dict[str, list[Edit]] = {kind: [] for kind in self.style.fits}
         for edit in self.editor.edits(fit):
             by_kind[edit.kind].append(edit)
-        fits = []
+        fits: list[tuple[Tuning, float]] = []
         for kind, edits in by_kind.items():
-            # Near the noise a mimic fits as well as the law, and only trying every simple function finds that.
-            count = FITS[kind] if self.grain == 1 else THOROUGH if kind == "reshape" else FITS[kind] // 2
+            count = self.style.fits[kind]
             room = len(fits) + count
             luck = self.grain * LUCK * self.rng.gumbel(size=len(edits))
             for place in np.argsort([edit.score for edit in edits] - luck)[: 3 * count]:
@@ -148,7 +148,7 @@ class Reshaper:
                     fits += [started] if (started := self._start(edits[place].write(), 2)) else []
                 if len(fits) == room:
                     break
-        self._race(fits, HEATS if self.grain == 1 else PATIENT_HEATS)
+        self._race(fits, self.style.heats)
         if len(self._waiting) > MOST_WAITING:
             ranked = sorted(self._waiting.items(), key=lambda item: self._rank(item[1]) - self._bar(item[1].bulk))
             self._waiting = dict(ranked[: MOST_WAITING // 2])
@@ -170,7 +170,7 @@ class Reshaper:
             return error - self._bar(weight) + self.grain * THRIFT * weight
 
         running, count = fits, len(fits)
-        kept = []
+        kept: list[tuple[Tuning, float]] = []
         for share, steps in heats:
             running = sorted(running, key=lag)[: math.ceil(share * count)] if share < 1 else running
             for fit, _ in running:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import reduce
+from typing import Any
 
 import numpy as np
 from scipy.sparse import csc_array, csr_array
@@ -102,6 +103,7 @@ class StackEvaluator(Evaluator):
         share = np.repeat(1 / np.maximum(counts, 1), counts) if expr.op == "mean" else np.ones(starts[-1])
         weights = np.atleast_2d(reduce(np.multiply, small, share))
         shape = len(counts), starts[-1]
+        layout: Any
         if expr.name == OUTGOING:
             layout, index = csc_array, (self.graphs.sender, np.arange(starts[-1] + 1))
         else:

@@ -16,6 +16,7 @@ from graphlaw.symbolic.refinement.selection import Pool
 
 SAMPLE = 600, 8000  # target values, and nodes and edges
 TRUE_TO_ROUNDING = 1e-13  # no mimic gets this close
+UNCONVERGED = 5e-10  # what the last digits of the right form's constants may leave
 MANY_CONSTANTS = 6
 STAND_IN = 1e-4  # of a constant's effect, the least that the others must be unable to make up for
 EXPLAINED = math.log(2)
@@ -33,7 +34,7 @@ def is_refuted(formula: Expr, train: Graphs) -> bool:
         error = pool.log_error(float(misses @ misses))
         if _is_a_series(formula, pool):
             return True
-        if error > math.log(pool.floor) + EXPLAINED:
+        if error > math.log(max(pool.floor, UNCONVERGED)) + EXPLAINED:
             return Reshaper(pool, np.random.default_rng(0)).least_error_near(formula) < error - EXPLAINED
     return False
 
