@@ -43,8 +43,7 @@ def main() -> None:
         "random_state": 0,
         **graph(train),
     }
-    # The default population of 1,000 lives for only a few generations in two minutes.
-    search = GP(variables, population_size=200, **settings) if sys.argv[3] == "gp" else MCTS(variables, **settings)
+    search = {"gp": GP, "mcts": MCTS}[sys.argv[3]](variables, **settings)
     signal.signal(signal.SIGALRM, signal.default_int_handler)
     signal.alarm(seconds)
     start = time.perf_counter()

@@ -27,7 +27,24 @@ def test_standard_errors_match_the_spread_over_repeated_noise():
 def test_a_constant_that_another_stands_in_for_has_no_standard_error():
     tables = with_target(random_tables(60), lambda e: 2 * e.w, lambda total, n: total + 0.1 * n.y)
     law = graphlaw.fit("a * b * sum_j(w_ij)", tables, "y", ["a", "b"], directed=True)
-    assert np.isnan(list(law.standard_errors.values())).tolist() == [False, True]
+    assert np.isnan(list(law.standard_errors.values())).tolist() == [True, True]
+
+
+def test_a_formula_that_learnt_a_rare_event_by_heart_is_not_exact():
+    tables = random_tables(6)
+    nodes = tables["nodes"]
+    nodes["y"] = 1.0 * (nodes.x == nodes.x.max())
+    laws = [
+        graphlaw.fit(f"0.5 + 0.5 * sign(x_i - {nodes.x.max() - 1e-6})", tables, "y", directed=True, seed=n)
+        for n in range(8)
+    ]
+    blind = [law for law in laws if not law.predictions["observed"].any()]
+    assert blind
+    assert {(law.error, law.verdict) for law in blind} == {(0, "none")}
+
+
+def test_a_vector_of_noise_gets_no_law():
+    assert graphlaw.discover(random_tables(30), "p", directed=True, method="refine").verdict == "none"
 
 
 def test_graphs_of_one_size_leave_a_mean_as_the_rival_of_a_sum():

@@ -45,6 +45,12 @@ def test_the_report_stands_alone_and_keeps_names_as_text(tmp_path):
     pd.testing.assert_frame_equal(again.predictions, law.predictions)
 
 
+def test_a_parameter_that_fits_to_zero_keeps_its_place(tmp_path):
+    tables = with_target(random_tables(20), lambda e: e.w)
+    graphlaw.fit("a * sum_j(w_ij) + b * x_i", tables, "y", ["a", "b"], directed=True, out=tmp_path)
+    assert "b * x_i" in (tmp_path / "report.html").read_text()
+
+
 def test_a_law_stored_without_the_newer_fields_gets_a_report(tmp_path):
     graphlaw.load(Path(__file__).parent / "stored" / "format1").save(tmp_path)
     assert "Pareto front" in (tmp_path / "report.html").read_text()

@@ -1,6 +1,7 @@
 """The last fit of a formula's constants, on all of the training data, and their standard errors."""
 
 import re
+from collections.abc import Collection
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,7 +9,7 @@ from scipy.linalg import solve_triangular
 from scipy.sparse import csr_array
 
 from graphlaw.formula.algebra import substitute
-from graphlaw.formula.constants import bind, fit_constants, free_constants, slopes
+from graphlaw.formula.constants import bind, fit_constants, free_constants, slopes, thresholds
 from graphlaw.formula.error import EXACT, noise_scale, relative_error, tolerance
 from graphlaw.formula.evaluate import Constants, Evaluator
 from graphlaw.formula.readings import hops_of
@@ -27,7 +28,7 @@ DEPENDENT = 1e-6  # the least part of a constant's effect that no other constant
 
 @dataclass(frozen=True)
 class Estimate:
-    """`formula` is `template` with `parameters` put in. A standard error is NaN where other constants can stand in."""
+    """`formula` is `template` with `parameters` put in. A threshold or a redundant constant has the error NaN."""
 
     formula: Expr
     template: Expr
@@ -55,8 +56,13 @@ def estimate(formula: Expr, train: Graphs, refit: bool = True) -> Estimate:
     return _described(formula, train)
 
 
-def standard_errors(template: Expr, constants: Constants, graphs: Graphs) -> dict[str, float]:
-    """Sandwich estimates, which allow for uneven noise and for rows of one system or snapshot erring together."""
+def standard_errors(
+    template: Expr, constants: Constants, graphs: Graphs, unwritten: Collection[str] = ()
+) -> dict[str, float]:
+    """Sandwich estimates, which allow for uneven noise and for rows of one system or snapshot erring together.
+
+    `unwritten` constants come last, and count as fixed where the others can stand in for them.
+    """
     evaluate, found = Evaluator(graphs), dict.fromkeys(constants, np.nan)
     guess = evaluate.changing(constants).guess(template)
     if not constants or not np.isfinite(guess).all():
@@ -82,16 +88,22 @@ def standard_errors(template: Expr, constants: Constants, graphs: Graphs) -> dic
     apart = np.square(inverse).sum(axis=1) * (misses @ misses) / (len(misses) - len(kept))
     names = list(constants)
     spread = np.sqrt(np.maximum(together, apart)) / lengths[kept]
-    return found | {names[place]: float(one) for place, one in zip(kept, spread, strict=True)}
+    dropped = [place for place, name in enumerate(names) if place not in kept and name not in unwritten]
+    entangled = (np.abs(inverse @ inverse.T @ effects[kept] @ effects[dropped].T) > 1e-3).any(axis=1)
+    # Between two rows a threshold moves freely, which no slope shows.
+    steps = thresholds(template)
+    known = zip(kept, spread, entangled, strict=True)
+    return found | {names[place]: float(one) for place, one, loose in known if not loose and names[place] not in steps}
 
 
 def _described(formula: Expr, train: Graphs) -> Estimate:
     free, start = free_constants(formula)
+    start = {name: value for name, value in start.items() if name in free.parameters}  # a zero vector has no factor
     # A factor of 1 is not written, and gets no name. It is free all the same, unless written numbers stand in for it.
     written = [name for name in start if start[name] != 1 or _is_written(free, name)]
     text = to_text(free)
     written.sort(key=lambda name: next(re.finditer(rf"\b{name}\b", text)).start())
-    errors = standard_errors(free, {name: start[name] for name in (*written, *start)}, train)
+    errors = standard_errors(free, {name: start[name] for name in (*written, *start)}, train, start.keys() - written)
     stem = "c" + "_" * any(name[1:].isdigit() for name in train.columns if name.startswith("c"))
     names = {name: f"{stem}{place}" for place, name in enumerate(written, 1)}
     template = substitute(free, {param(name): param(names[name]) if name in names else ONE for name in start})

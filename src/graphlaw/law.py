@@ -107,7 +107,10 @@ class Law:
         given = self.origin.get("method") == "fit"
         if not given and (self.verdict != "approximate" or not 0 < len(self.parameters) <= MOST_PRINTED):
             return []
-        errors = {name: f" ± {error:.2g}" for name, error in self.standard_errors.items() if self.verdict != "exact"}
+        shown = {} if self.verdict == "exact" else self.standard_errors
+        errors = {
+            name: " (no standard error)" if np.isnan(error) else f" ± {error:.2g}" for name, error in shown.items()
+        }
         lines = [f"{name} = {value!r}{errors.get(name, '')}" for name, value in self.parameters.items()]
         return lines if given else [f"that is, {self.template}", *(f"  {line}" for line in lines)]
 

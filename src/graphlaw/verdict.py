@@ -8,7 +8,7 @@ from scipy.special import stdtrit
 
 from graphlaw.formula.error import best_constant, exact_bound, r_squared, relative_error, tolerance
 from graphlaw.formula.evaluate import Evaluator
-from graphlaw.formula.tree import Expr
+from graphlaw.formula.tree import AGGREGATORS, Expr
 from graphlaw.graphs.batch import Floats
 from graphlaw.graphs.split import Split
 from graphlaw.symbolic.refinement.scrutiny import is_refuted
@@ -38,6 +38,7 @@ def judge(formula: Expr, data: Split) -> Judgement:
     # Test rows can be too easy, as when a signal has died out, so all the others must agree.
     if (
         error < exact_bound(observed)
+        and (np.ptp(observed) > 0 or not _reads_data(formula))  # equal test values confirm only a constant
         and _is_close(guess, observed)
         and all(_is_close(Evaluator(part).guess(formula), part.observed) for part in (data.validation, data.train))
         and not is_refuted(formula, data.train)
@@ -49,6 +50,10 @@ def judge(formula: Expr, data: Split) -> Judgement:
     shown = np.random.default_rng(0).choice(len(observed), min(SHOWN, len(observed)), replace=False)
     predictions = pd.DataFrame({"observed": observed[shown], "predicted": guess[shown]})
     return Judgement(verdict, error, relative_error(constant, observed), r_squared(guess, observed), predictions)
+
+
+def _reads_data(formula: Expr) -> bool:
+    return any(node.op in ("var", *AGGREGATORS) for node in formula.walk())
 
 
 def _is_close(guess: Floats, observed: Floats) -> bool:

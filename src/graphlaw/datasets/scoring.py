@@ -1,6 +1,5 @@
 """The true laws, and how a result measures up to them. Discovery never imports this."""
 
-import math
 from dataclasses import dataclass, replace
 
 from graphlaw.datasets.equivalence import equivalent
@@ -69,18 +68,15 @@ def form_score(law: Law, system: str, seed: int, pairs: int | None = None) -> Fo
     clean = sample(simulated(system, pairs, seed), 5000, 100_000)
     assert law.template is not None
     free = parse_equation(law.template, law.reading.target, law.reading.target_column, clean.schema, law.parameters)
-    # Constants that others can stand in for would drift, so they are held.
-    found = {name: value for name, value in law.parameters.items() if not math.isnan(law.standard_errors[name])}
     try:
-        free = bind(free, {name: value for name, value in law.parameters.items() if name not in found})
-        refitted = snap(free, fit_relative(free, found, clean), clean)
+        refitted = snap(free, fit_relative(free, law.parameters, clean), clean)
         exact = score(replace(law, expr=simplify(bind(free, refitted))), system, seed, symbolic=False).exact
     except FormulaError:
         return FormScore(False, False)
     right = (
         exact and all(refitted.values()) and law.size <= 2 * size(parse(system_named(system, seed).law, clean.schema))
     )
-    misses = ((found[name], float(refitted[name]), law.standard_errors[name]) for name in found)
+    misses = ((law.parameters[name], float(refitted[name]), law.standard_errors[name]) for name in refitted)
     return FormScore(right, right and all(abs(a - b) <= 0.02 * abs(b) or abs(a - b) <= 3 * se for a, b, se in misses))
 
 

@@ -48,11 +48,15 @@ def bind(expr: Expr, constants: Constants) -> Expr:
     return substitute(expr, {param(name): const(float(value)) for name, value in constants.items()})
 
 
+def thresholds(expr: Expr) -> set[str]:
+    return {name for node in expr.walk() if node.op == "sign" for name in node.parameters}
+
+
 def slopes(expr: Expr, constants: Constants, fixed: Evaluator) -> Floats:
     """How each guess moves with each constant, by differences. A threshold only shows in a wide one."""
     here = fixed.changing(constants)
     base, rows = here.guess(expr), []
-    thresholds = {name for node in expr.walk() if node.op == "sign" for name in node.parameters}
+    wide = thresholds(expr)
 
     def moved(name: str, place: tuple[int, ...], step: float) -> Floats:
         value = np.array(constants[name], dtype=np.float64)
@@ -62,9 +66,9 @@ def slopes(expr: Expr, constants: Constants, fixed: Evaluator) -> Floats:
     with np.errstate(all="ignore"):
         for name, value in constants.items():
             for place in np.ndindex(np.shape(value)):
-                step = (WIDE_STEP if name in thresholds else STEP) * (abs(float(np.asarray(value)[place])) or 1.0)
-                start = moved(name, place, -step) if name in thresholds else base
-                rows.append((moved(name, place, step) - start) / (step * (1 + (name in thresholds))))
+                step = (WIDE_STEP if name in wide else STEP) * (abs(float(np.asarray(value)[place])) or 1.0)
+                start = moved(name, place, -step) if name in wide else base
+                rows.append((moved(name, place, step) - start) / (step * (1 + (name in wide))))
     return np.array(rows)
 
 

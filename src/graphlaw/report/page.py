@@ -8,7 +8,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from graphlaw.formula.mathml import MathWriter
-from graphlaw.formula.parse import INDICES, parse_equation
+from graphlaw.formula.parse import INDICES
 from graphlaw.formula.tree import Expr
 from graphlaw.law import Law
 from graphlaw.report import charts
@@ -27,15 +27,9 @@ def render(law: Law) -> str:
         first, *rest = writer.summands(expr)
         return Markup(" ".join(f'<math displaystyle="true">{piece}</math>' for piece in (before + first, *rest)))
 
-    def equation(text: str) -> Markup:
-        return typeset(
-            parse_equation(text, reading.target, reading.target_column, reading.variables, law.parameters), left
-        )
-
     environment = Environment(loader=PackageLoader("graphlaw.report", "."), autoescape=True, undefined=StrictUndefined)
     environment.filters |= {
         "typeset": typeset,
-        "equation": equation,
         "shortened": lambda text: _LONG_NUMBER.sub(lambda number: f"{float(number[0]):.{SHOWN_DIGITS}g}", text),
         "figure": lambda number: "–" if number is None or math.isnan(number) else f"{number:.3g}",
         "chart": lambda table, name: (
@@ -44,4 +38,6 @@ def render(law: Law) -> str:
     }
     flow, last = messages(law.expr)
     shown = flow if len(flow) <= LONGEST_FLOW else None
-    return environment.get_template("report.html.j2").render(law=law, flow=shown, last=typeset(last, left))
+    return environment.get_template("report.html.j2").render(
+        law=law, flow=shown, whole=typeset(law.expr, left), last=typeset(last, left)
+    )
