@@ -14,10 +14,11 @@ from graphlaw.graphs.split import split
 from graphlaw.monitor import Monitor
 from graphlaw.stages import SEEDED
 from graphlaw.symbolic.refinement.grammar import Grammar
+from graphlaw.symbolic.refinement.measures import cost
 from graphlaw.symbolic.refinement.refine import refine
 from graphlaw.symbolic.refinement.screen import Stack, StackEvaluator, sites
 from graphlaw.symbolic.refinement.selection import Pool
-from graphlaw.symbolic.refinement.terms import cost, normalised
+from graphlaw.symbolic.refinement.terms import normalised
 
 
 def test_predicted_scores_equal_refitted_ones():

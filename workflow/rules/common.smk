@@ -37,7 +37,7 @@ def code(*parts):
     return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()[:16]
 
 
-SIMULATION_CODE = code(*(f"datasets/{name}.py" for name in ("systems", "drawing", "paper", "dynamics", "nbody", "random_laws", "faults")))
+SIMULATION_CODE = code(*(f"datasets/{name}.py" for name in ("systems", "drawing", "paper", "dynamics", "nbody", "law_grammar", "random_laws", "faults")))
 SEARCH_CODE = code("graphs", "formula", "flow", "settings.py", "stages.py")
 SYMBOLIC_CODE = code("symbolic/*.py")
 LAW_CODE = code("symbolic/refinement", "symbolic/cascade.py", "law.py", "storage.py", "verdict.py", "estimate.py", "discovery.py")

@@ -39,19 +39,12 @@ def scalars(values: Iterable[Expr], schema: Schema) -> list[Expr]:
 
 def hops_of(expr: Expr) -> int:
     """1 if a row's own node and that node's edges decide the value, else 2."""
-    far = (
-        node.args[0].op != "var" if node.op == "sender" else node.level == Level.GRAPH
-        for node in expr.walk()
-        if node.op in ("sender", *AGGREGATORS)
-    )
-    within = (
-        inner.op in AGGREGATORS
-        for node in expr.walk()
-        if node.name == OUTGOING
-        for arg in node.args
-        for inner in arg.walk()
-    )
-    return 1 + (any(far) or any(within))
+    for node in expr.walk():
+        is_total = node.op in AGGREGATORS and node.level == Level.GRAPH
+        reads_far_end = node.op == "sender" or (node.op == "sum" and node.name == OUTGOING)
+        if is_total or (reads_far_end and any(inner.op in AGGREGATORS for inner in node.args[0].walk())):
+            return 2
+    return 1
 
 
 def distinct_aggregators(graphs: Graphs, fine: Level, coarse: Level) -> tuple[str, ...]:

@@ -13,8 +13,8 @@ from graphlaw.formula.text import size, to_text
 from graphlaw.formula.tree import Expr, FormulaError
 from graphlaw.graphs.batch import Floats, Graphs
 from graphlaw.monitor import Monitor
+from graphlaw.symbolic.refinement.measures import has_constants
 from graphlaw.symbolic.refinement.selection import Model, Pool, symbol_price
-from graphlaw.symbolic.refinement.terms import has_constants
 from graphlaw.symbolic.refinement.tuning import tuned
 
 FRONT_LENGTH = 12

@@ -10,14 +10,14 @@ import numpy as np
 from graphlaw.formula.algebra import add, power, scale
 from graphlaw.formula.tree import ONE, Expr, const
 from graphlaw.graphs.batch import Floats, Level
-from graphlaw.symbolic.refinement.grammar import Grammar
 from graphlaw.symbolic.refinement.jets import is_opaque
+from graphlaw.symbolic.refinement.library import Library
+from graphlaw.symbolic.refinement.measures import bulk, has_constants
 from graphlaw.symbolic.refinement.places import Place, Places
 from graphlaw.symbolic.refinement.projection import basis_of, fit_each, fit_each_with, partly
 from graphlaw.symbolic.refinement.rewrites import cores, rewrites
 from graphlaw.symbolic.refinement.selection import Pool
 from graphlaw.symbolic.refinement.shapes import Shapes
-from graphlaw.symbolic.refinement.terms import bulk, has_constants
 from graphlaw.symbolic.refinement.tuning import Tuning
 
 PER_PLACE = 3
@@ -53,7 +53,7 @@ class Editor:
     def __init__(self, pool: Pool, rng: np.random.Generator, thrift: float, reshapes: int) -> None:
         """`thrift` is what a unit of bulk must gain in log error. `reshapes` counts new functions at a place."""
         self.pool, self.rng, self.thrift, self.reshapes = pool, rng, thrift, reshapes
-        self.grammar, self.places = Grammar(pool.evaluate, pool.operators), Places(pool)
+        self.library, self.places = Library(pool.evaluate, pool.operators), Places(pool)
         self._all_atoms: dict[Level, list[Expr]] = {}
         self._atoms: dict[Level, Atoms] = {}
         self._shapes: dict[tuple[Expr, Level], Shapes | None] = {}
@@ -100,7 +100,7 @@ class Editor:
 
     def _raised(self, place: Place, residual: Floats, basis: Floats) -> Iterator[Edit]:
         """A factor value^c, which to first order is 1 + c * log(value)."""
-        if bases := self.grammar.positive(place.level):
+        if bases := self.library.positive(place.level):
             logarithms = np.log(np.stack([self.pool.evaluate(base, place.level) for base in bases], axis=1))
             errors, numbers = fit_each(place.response(logarithms), residual, basis)
             for pick in _best(errors, 1):
@@ -128,7 +128,7 @@ class Editor:
 
     def _shapes_of(self, value: Expr, level: Level) -> Shapes | None:
         if (value, level) not in self._shapes:
-            self._shapes[value, level] = self.grammar.shapes(value, level)
+            self._shapes[value, level] = self.library.shapes(value, level)
         return self._shapes[value, level]
 
     def _forget(self) -> None:
@@ -143,7 +143,7 @@ class Editor:
     def _atoms_at(self, level: Level) -> Atoms:
         if level not in self._atoms:
             if level not in self._all_atoms:
-                self._all_atoms[level] = self.grammar.library(level)
+                self._all_atoms[level] = self.library.atoms(level)
             atoms = self._all_atoms[level]
             room = max(64, MOST_CELLS // max(self.pool.graphs.rows(level), len(self.pool.target)))
             if len(atoms) > room:  # the simplest are nearly always among them

@@ -11,17 +11,10 @@ from graphlaw.formula.rounding import rounded
 from graphlaw.formula.tree import Expr, FormulaError
 from graphlaw.monitor import Monitor
 from graphlaw.symbolic.refinement.growth import Growth
+from graphlaw.symbolic.refinement.measures import bulk, has_constants, outline
 from graphlaw.symbolic.refinement.reshaping import Reshaper
 from graphlaw.symbolic.refinement.selection import MOST_TERMS, Model, Pool
-from graphlaw.symbolic.refinement.terms import (
-    bulk,
-    has_constants,
-    normalised,
-    outline,
-    relatives,
-    simpler,
-    terms_of,
-)
+from graphlaw.symbolic.refinement.terms import normalised, relatives, simpler, terms_of
 from graphlaw.symbolic.refinement.tuning import tuned
 
 # Many terms can mimic a missing one and hide it, so rounds also start from short models: a symbol is priced dearly.

@@ -1,29 +1,21 @@
 """The atoms that terms are multiplied together from. They follow from the columns and their ranges alone."""
 
-from collections.abc import Collection
 from itertools import combinations, combinations_with_replacement, islice, permutations
 
-import numpy as np
-
-from graphlaw.formula.algebra import aggregate, apply, axis, diff, dot, inverse, mul, power, scale, sender
+from graphlaw.formula.algebra import aggregate, apply, axis, diff, dot, inverse, mul, power, sender
 from graphlaw.formula.evaluate import Evaluator
 from graphlaw.formula.readings import distinct_aggregators, scalars, seen_from, variables_at, varies
-from graphlaw.formula.tree import AGGREGATORS, ONE, OPERATORS, OUTGOING, SPAN_BETWEEN, Expr, const
+from graphlaw.formula.tree import AGGREGATORS, ONE, OUTGOING, SPAN_BETWEEN, Expr, const
 from graphlaw.graphs.batch import Level
-from graphlaw.symbolic.refinement.shapes import Shapes, shapes_of
 
 MOST_VECTORS = 8  # in dot products, whose number grows as the square
 MOST_PAIRED = 30
 MOST_PRODUCTS = 200
-MOST_SHAPES = 22
-ALIKE = 0.97  # the cosine between two shapes of which one is enough
 
 
 class Grammar:
-    def __init__(self, evaluate: Evaluator, operators: Collection[str] = OPERATORS) -> None:
-        self.evaluate, self.graphs, self.operators = evaluate, evaluate.graphs, operators
-        self._shaped: dict[Expr, list[Expr]] = {}
-        self._positive: dict[Level, list[Expr]] = {}
+    def __init__(self, evaluate: Evaluator) -> None:
+        self.evaluate, self.graphs = evaluate, evaluate.graphs
 
     def readings(self, level: Level) -> list[Expr]:
         """Columns at both ends, differences and lengths: all that `level` sees without aggregating."""
@@ -70,12 +62,6 @@ class Grammar:
                 atoms += [value, inverse(value)] if self._keeps_sign(value) else [value]
         return atoms
 
-    def positive(self, level: Level) -> list[Expr]:
-        if level not in self._positive:
-            values = [*self.simple(level), *(total for total in self.totals(level) if not total.variables())]
-            self._positive[level] = [value for value in values if (self.evaluate(value, value.level) > 0).all()]
-        return self._positive[level]
-
     def pairs(self, level: Level) -> list[Expr]:
         """Products and ratios of two readings. Where both have a mean of 0, neither alone would show."""
         values = [value for value in self.readings(level) if value.dim == 1 and self._varies(value)][:MOST_PAIRED]
@@ -84,40 +70,6 @@ class Grammar:
 
     def signed_pairs(self, level: Level) -> list[Expr]:
         return [pair for pair in self.pairs(level) if not any(map(self._keeps_sign, pair.args))]
-
-    def shapes(self, value: Expr, level: Level) -> Shapes | None:
-        return shapes_of(value, level, self.evaluate, self.operators)
-
-    def shaped(self, level: Level) -> list[Expr]:
-        """A few functions of each scalar reading, which between them resemble all the others."""
-        return [atom for value in self.readings(level) if value.dim == 1 for atom in self._few_shapes(value)]
-
-    def library(self, level: Level) -> list[Expr]:
-        """All that an edit may put in at this level."""
-        atoms = [*self.plain(level), *self.pairs(level), *self.shaped(level)]
-        if level == Level.NODE:
-            sums = [total for total in self.totals(level) if total.dim == 1 and (total.op, total.name) == ("sum", "j")]
-            atoms += [mul(own, total) for own in self.simple(level)[:MOST_PAIRED] for total in sums[:MOST_PAIRED]]
-        for fine in [fine for fine in Level if fine > level]:
-            simple = [atom for atom in (*self.simple(fine), *self.pairs(fine)) if atom.level == fine]
-            shaped = [atom for atom in self.shaped(fine) if atom.level == fine]
-            atoms += self._aggregates(fine, level, simple)
-            atoms += [one for one in self._aggregates(fine, level, shaped) if one.op != "max" and one.name != OUTGOING]
-            atoms += [aggregate("max", SPAN_BETWEEN[fine, level], scale(-1, atom)) for atom in self.simple(fine)]
-        return [ONE, *(atom for atom in dict.fromkeys(atoms) if self._varies(atom))]
-
-    def _few_shapes(self, value: Expr) -> list[Expr]:
-        if value not in self._shaped:
-            shapes, self._shaped[value] = self.shapes(value, value.level), []
-            if shapes:
-                with np.errstate(all="ignore"):
-                    units = shapes.values / np.linalg.norm(shapes.values, axis=0)
-                kept: list[int] = []
-                for place in np.argsort(shapes.bulks, kind="stable"):
-                    if varies(units[:, place]) and np.abs(units[:, place] @ units[:, kept]).max(initial=0) < ALIKE:
-                        kept.append(place)
-                self._shaped[value] = [shapes.formula(place) for place in kept[:MOST_SHAPES]]
-        return self._shaped[value]
 
     def _varies(self, value: Expr) -> bool:
         return varies(self.evaluate(value, value.level))

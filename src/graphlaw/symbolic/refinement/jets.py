@@ -13,7 +13,7 @@ from graphlaw.formula.algebra import rebuild
 from graphlaw.formula.evaluate import Evaluator, pointwise
 from graphlaw.formula.tree import AGGREGATORS, OUTGOING, SPANS, Expr, const
 from graphlaw.graphs.batch import Floats, Graphs, Ints, Level
-from graphlaw.symbolic.refinement.terms import is_round
+from graphlaw.symbolic.refinement.measures import is_round
 
 Jet = tuple[Any, list[Any]]  # values, and their slope in each constant
 MOST_KEPT = 5000

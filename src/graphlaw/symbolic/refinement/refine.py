@@ -22,10 +22,11 @@ from graphlaw.monitor import Monitor
 from graphlaw.symbolic.refinement.choice import Jury
 from graphlaw.symbolic.refinement.explore import NOISY, Explorer
 from graphlaw.symbolic.refinement.leverage import telling_first
+from graphlaw.symbolic.refinement.measures import cost
 from graphlaw.symbolic.refinement.reshaping import FINE, Reshaper
 from graphlaw.symbolic.refinement.rivals import rivals
 from graphlaw.symbolic.refinement.selection import Pool
-from graphlaw.symbolic.refinement.terms import LONGEST_EXPANDED, as_vector, cost, simpler, terms_of
+from graphlaw.symbolic.refinement.terms import LONGEST_EXPANDED, as_vector, simpler, terms_of
 
 # Target values, and nodes and edges, in the samples of each step.
 EDITING_SAMPLE = 400, 4000

@@ -19,9 +19,9 @@ from graphlaw.formula.tree import FUNCTIONS, ONE, Expr, FormulaError
 from graphlaw.graphs.batch import Level
 from graphlaw.symbolic.refinement.edits import Edit, Editor
 from graphlaw.symbolic.refinement.jets import is_opaque
+from graphlaw.symbolic.refinement.measures import bulk, has_constants, skeleton
 from graphlaw.symbolic.refinement.selection import Pool
 from graphlaw.symbolic.refinement.shapes import OFF_ROUND
-from graphlaw.symbolic.refinement.terms import bulk, has_constants, skeleton
 from graphlaw.symbolic.refinement.tuning import Tuning
 
 LIMITS = (5, 8, 11, 14, 18, 6.5, 9.5, 12.5, 16, 22)  # the bulk allowed, in turn, of the formula that is edited next
@@ -84,7 +84,7 @@ class Reshaper:
         self._records: list[Expr] = []
         self._limits, self._close = cycle(LIMITS), cycle(self.style.close)
         self._lineage: tuple[str, ...] = ()
-        self._first = self.editor.grammar.carriers()
+        self._first = self.editor.library.carriers()
         self._starts += 1
 
     def offer(self, formulas: Iterable[Expr]) -> None:

@@ -8,9 +8,9 @@ import numpy as np
 from graphlaw.formula.algebra import add, aggregate, power, split_coefficient, substitute
 from graphlaw.formula.tree import AGGREGATORS, FUNCTIONS, OUTGOING, Expr, const
 from graphlaw.symbolic.refinement.jets import is_opaque
+from graphlaw.symbolic.refinement.measures import is_round
 from graphlaw.symbolic.refinement.places import Put, inside
 from graphlaw.symbolic.refinement.shapes import OFF_ROUND
-from graphlaw.symbolic.refinement.terms import is_round
 
 MOST_CORES = 3
 MOST_LEAVES = 3

@@ -15,8 +15,9 @@ from graphlaw.formula.tree import AGGREGATORS, OUTGOING, Expr, FormulaError
 from graphlaw.graphs.batch import Graphs, Level
 from graphlaw.graphs.sampling import sample
 from graphlaw.symbolic.refinement.choice import Jury
+from graphlaw.symbolic.refinement.measures import bulk, skeleton
 from graphlaw.symbolic.refinement.selection import Model, Pool
-from graphlaw.symbolic.refinement.terms import bulk, normalised, skeleton
+from graphlaw.symbolic.refinement.terms import normalised
 from graphlaw.symbolic.refinement.tuning import tuned
 
 MOST_RIVALS = 3

@@ -13,7 +13,7 @@ from graphlaw.formula.evaluate import Evaluator
 from graphlaw.formula.tree import OPERATORS, Expr
 from graphlaw.graphs.batch import Floats, Graphs
 from graphlaw.symbolic.refinement.jets import Compiler
-from graphlaw.symbolic.refinement.terms import cheapest_first, cost, operators_in
+from graphlaw.symbolic.refinement.measures import cheapest_first, cost, operators_in
 
 MOST_TERMS = 14
 BEAM, BUILT_TERMS = 16, 6

@@ -13,7 +13,7 @@ from graphlaw.formula.parse import parse
 from graphlaw.formula.readings import varies
 from graphlaw.formula.tree import Expr, const, param
 from graphlaw.graphs.batch import Floats, Ints, Level
-from graphlaw.symbolic.refinement.terms import bulk, operators_in
+from graphlaw.symbolic.refinement.measures import bulk, operators_in
 
 OFF_ROUND = 1.0013  # keeps a first guess off any round value, so that tuning frees it
 TINY = 1e-60

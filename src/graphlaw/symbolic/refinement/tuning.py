@@ -9,8 +9,9 @@ from scipy.linalg.lapack import dposv
 
 from graphlaw.formula.tree import Expr, FormulaError
 from graphlaw.graphs.batch import Floats
+from graphlaw.symbolic.refinement.measures import has_constants
 from graphlaw.symbolic.refinement.selection import Model, Pool
-from graphlaw.symbolic.refinement.terms import has_constants, normalised
+from graphlaw.symbolic.refinement.terms import normalised
 
 RIDGE = 1e-13
 FIRST_DAMPING = 1e-4
