@@ -114,6 +114,11 @@ def test_awkward_laws_and_numbers_are_recovered(changed, of_edges, of_nodes):
     assert (law.verdict, law.error < 1e-9, law.size <= 20) == ("exact", True, True), law
 
 
+def test_a_mean_wins_over_two_terms_that_equal_it_on_graphs_of_two_sizes():
+    law = graphlaw.discover(graphlaw.simulate("fitzhugh_nagumo", seed=103), "dx", seed=103)
+    assert law.formula == "dx_i = x_i - mean_j(x_j - x_i) - x_i^3 - y_i"
+
+
 def test_what_leaves_a_node_is_within_reach():
     tables = scalars_only()
     leaving = tables["edges"].groupby(["graph", "source"]).w.sum().rename_axis(["graph", "node"])

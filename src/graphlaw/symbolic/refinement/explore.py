@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from itertools import combinations
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from graphlaw.formula.rounding import rounded
 from graphlaw.formula.tree import Expr, FormulaError
 from graphlaw.monitor import Monitor
 from graphlaw.symbolic.refinement.growth import Growth
-from graphlaw.symbolic.refinement.measures import bulk, has_constants, outline
+from graphlaw.symbolic.refinement.measures import bulk, cost, has_constants, outline
 from graphlaw.symbolic.refinement.reshaping import Reshaper
 from graphlaw.symbolic.refinement.selection import MOST_TERMS, Model, Pool
 from graphlaw.symbolic.refinement.terms import normalised, relatives, simpler, terms_of
@@ -130,11 +131,19 @@ class Explorer:
 
     def _shorten(self, model: Model) -> None:
         self._expand(model.terms, self.pool.price)
+        self._merge(self.pool.fit(self.best()))
         with suppress(FormulaError):
             formula = rounded(self.formula(self.best()), self.pool.graphs)
             self._adopt(formula)
             if bulk(formula) > SHORT or any(map(has_constants, self.best())):
                 self._reshape(3 + max(0, int(bulk(formula) - SHORT)), bulk(formula))
+
+    def _merge(self, model: Model) -> None:
+        """One term may equal a sum of two on this data, and single changes pass over what adds nothing new."""
+        for term in self.pool.spanned_by(model):
+            for pair in combinations(model.terms, 2):
+                if cost(term) < sum(map(cost, pair)):
+                    self._keep(self.pool.fit([term, *(other for other in model.terms if other not in pair)]))
 
     def _reshape(self, count: int, most_bulk: float = math.inf) -> None:
         if self.editing is None:

@@ -138,6 +138,12 @@ class Pool:
         kept = tuple(self.terms[place] for place in places)
         return Model(kept, coefficients, basis.T, duals, duals @ explained, self.target - basis @ explained, self.floor)
 
+    def spanned_by(self, model: Model) -> list[Expr]:
+        """The cheapest other terms that are a mix of the model's own."""
+        inside = np.square(self._columns[: len(self.terms)] @ model.basis.T).sum(axis=1)
+        mixes = (self.terms[place] for place in np.flatnonzero(inside > 1 - COLLINEAR**2))
+        return cheapest_first(term for term in mixes if term not in model.terms)[:BEAM]
+
     def build_up(self, price: float) -> Iterator[Model]:
         """A beam search from no terms, for terms that cheaper mimics hide from single changes. Each length's best."""
         beam = [self.fit([])]
