@@ -56,6 +56,7 @@ def test_conduction_never_lowers_entropy():
     [
         ("0.5 * sum_ij(alpha_ij * (T_j - T_i)^2 / (T_i * T_j))", True, True),
         ("1.00001 * sum_ij(alpha_ij * (T_j - T_i) / T_i)", True, False),
+        ("1.0000000001 * sum_ij(alpha_ij * (T_j - T_i) / T_i)", True, False),
         ("24 * mean_ij(alpha_ij * (T_j - T_i) / T_i)", False, False),  # only right on the grid of 9
         ("sum_ij(alpha_ij * (T_j - T_i) / T_i) + sum_ij(alpha_ij * (T_j - T_i)^3)", False, True),  # too long
     ],

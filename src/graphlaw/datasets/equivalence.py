@@ -14,11 +14,12 @@ _PAIRS = ((0, 1), (1, 2), (0, 2), (2, 3))
 _UNDIRECTED = (*_PAIRS, *((j, i) for i, j in _PAIRS))
 _DIRECTED = (*_PAIRS, (3, 0), (2, 0))
 _NODES = tuple((node,) for node in range(4))
-DIGITS = 8  # that values must share: a constant such as 1/1.7 is only ever fitted
+CONSTANT_DIGITS = 12  # products of decimals carry binary rounding past these
+PRECISION, AGREEMENT = 50, 40  # digits; no series or nearby constant agrees that far
 
 
 def equivalent(first: Expr, second: Expr, level: Level, schema: Schema, directed: bool = False) -> bool:
-    """Whether SymPy writes both the same, or else they agree at random points with 30 digits of working precision."""
+    """Whether SymPy writes both the same, or they are an identity: with exact constants, equal at random points."""
     row = _PAIRS[0][:level]
     for place in range(first.dim):
         one, other = (_written_out(component(expr, place, schema), row, schema, directed) for expr in (first, second))
@@ -30,9 +31,9 @@ def equivalent(first: Expr, second: Expr, level: Level, schema: Schema, directed
 def _agree(one: Any, other: Any) -> bool:
     symbols = sorted(one.free_symbols | other.free_symbols, key=str)
     for point in np.random.default_rng(0).uniform(0.2, 3, (5, len(symbols))):
-        values = {symbol: sympy.Float(value, 30) for symbol, value in zip(symbols, point, strict=True)}
-        a, b = (complex(sympy.sympify(side.xreplace(values)).evalf(30)) for side in (one, other))
-        if not abs(a - b) <= 10.0**-DIGITS * (abs(a) + abs(b)):
+        values = {symbol: sympy.Float(value, PRECISION) for symbol, value in zip(symbols, point, strict=True)}
+        a, b = (sympy.sympify(side.xreplace(values)).evalf(PRECISION) for side in (one, other))
+        if not abs(complex(a - b)) <= 10.0**-AGREEMENT * abs(complex(a)):
             return False
     return True
 
@@ -54,7 +55,7 @@ def _written_out(expr: Expr, row: tuple[int, ...], schema: Schema, directed: boo
         return sympy.Max(*values) if expr.op == "max" else sum(values) / (len(values) if expr.op == "mean" else 1)
     match expr.op:
         case "const":
-            return sympy.Float(repr(expr.value), 30) if expr.value % 1 else sympy.Integer(expr.value)
+            return sympy.Rational(f"{expr.value:.{CONSTANT_DIGITS}g}")
         case "var":
             return sympy.Symbol(f"{expr.name}{(list if directed else sorted)(row[: expr.level])}", real=True)
         case "sender":
