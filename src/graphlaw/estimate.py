@@ -39,7 +39,6 @@ class Estimate:
 def estimate(formula: Expr, train: Graphs, refit: bool = True) -> Estimate:
     free, start = free_constants(formula)
     guess = Evaluator(train).guess(formula)
-    scale = noise_scale(guess, train.observed)
     small = sample(train, *ROUNDING_SAMPLE, hops_of(formula))
     floor = max(EXACT / 2, blur(formula, Evaluator(small), tolerance(small.observed)))
     if not refit or relative_error(guess, train.observed) < floor:
@@ -47,6 +46,8 @@ def estimate(formula: Expr, train: Graphs, refit: bool = True) -> Estimate:
     if len(guess) * len(start) > MOST_SLOPES:
         train = sample(train, MOST_SLOPES // len(start), MOST_SLOPES // len(start), hops_of(formula))
         scale = noise_scale(Evaluator(train).guess(formula), train.observed)
+    else:
+        scale = noise_scale(guess, train.observed)
     # Whole numbers that the search settled on stay, or every factor of 1 would come back as 0.9993.
     loose = {name: value for name, value in start.items() if not float(value).is_integer()}
     if loose and np.isfinite(guess).all():
@@ -68,7 +69,7 @@ def standard_errors(
     if not constants or not np.isfinite(guess).all():
         return found
     scale = noise_scale(guess, graphs.observed)
-    effects = np.nan_to_num(slopes(template, constants, evaluate) / scale, nan=0.0, posinf=0.0, neginf=0.0)
+    effects = slopes(template, constants, evaluate, scale)
     lengths = np.linalg.norm(effects, axis=1)
     effects /= np.maximum(lengths, 1e-300)[:, None]
     kept = list(np.flatnonzero(lengths > 0))[: len(guess) - 1]

@@ -52,8 +52,8 @@ def thresholds(expr: Expr) -> set[str]:
     return {name for node in expr.walk() if node.op == "sign" for name in node.parameters}
 
 
-def slopes(expr: Expr, constants: Constants, fixed: Evaluator) -> Floats:
-    """How each guess moves with each constant, by differences. A threshold only shows in a wide one."""
+def slopes(expr: Expr, constants: Constants, fixed: Evaluator, scale: Floats | float) -> Floats:
+    """How each guess over `scale` moves with each constant; 0 where undefined. A threshold needs a wide difference."""
     here = fixed.changing(constants)
     base, rows = here.guess(expr), []
     wide = thresholds(expr)
@@ -69,7 +69,7 @@ def slopes(expr: Expr, constants: Constants, fixed: Evaluator) -> Floats:
                 step = (WIDE_STEP if name in wide else STEP) * (abs(float(np.asarray(value)[place])) or 1.0)
                 start = moved(name, place, -step) if name in wide else base
                 rows.append((moved(name, place, step) - start) / (step * (1 + (name in wide))))
-    return np.array(rows)
+        return np.nan_to_num(np.array(rows) / scale, nan=0.0, posinf=0.0, neginf=0.0)
 
 
 def fit_constants(expr: Expr, start: Constants, graphs: Graphs, scale: Floats | float, steps: int = 100) -> Constants:
@@ -91,7 +91,7 @@ def fit_constants(expr: Expr, start: Constants, graphs: Graphs, scale: Floats | 
         return np.nan_to_num(misses, nan=UNDEFINED).clip(-(UNDEFINED**3), UNDEFINED**3)
 
     def jacobian(flat: Floats) -> Floats:
-        return np.nan_to_num(slopes(expr, unpack(flat), fixed) / scale, nan=0.0, posinf=0.0, neginf=0.0).T
+        return slopes(expr, unpack(flat), fixed, scale).T
 
     flat = np.concatenate([np.ravel(value) for value in start.values()]).astype(np.float64)
     with np.errstate(all="ignore"):

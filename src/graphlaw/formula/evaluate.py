@@ -8,7 +8,7 @@ import numpy as np
 
 from graphlaw.formula import kernels
 from graphlaw.formula.tree import AGGREGATORS, OUTGOING, SPANS, Expr
-from graphlaw.graphs.batch import Floats, Graphs, Level
+from graphlaw.graphs.batch import Floats, Graphs, Ints, Level
 
 # A plain constant is a number; an indexed one is a table with an axis for each index.
 Constants = Mapping[str, float | Floats]
@@ -25,6 +25,11 @@ def pointwise(op: str, args: Sequence[Any]) -> Floats:
         return args[0] ** (args[1] if np.ndim(args[1]) else float(args[1]))
     raised = reduce(np.multiply, [args[0]] * abs(int(exponent)))  # many times faster than the general power
     return raised if exponent > 0 else 1 / raised
+
+
+def owners(span: str, graphs: Graphs) -> Ints:
+    """For each row that an aggregation runs over, the row of its result."""
+    return graphs.sender if span == OUTGOING else graphs.owner(*SPANS[span])
 
 
 class Evaluator:
@@ -90,7 +95,7 @@ class Evaluator:
             return np.asarray(self.constants[expr.name], dtype=np.float64)
         if expr.op in AGGREGATORS:
             rows, level = SPANS[expr.name]
-            owner = graphs.sender if expr.name == OUTGOING else graphs.owner(rows, level)
+            owner = owners(expr.name, graphs)
             return kernels.aggregate(expr.op, self._at(expr.args[0], rows), owner, graphs.rows(level))
         if expr.op == "sender":
             return kernels.spread(self._at(expr.args[0], Level.NODE), graphs.sender)

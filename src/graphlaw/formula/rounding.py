@@ -80,10 +80,7 @@ def snap_by_covariance(expr: Expr, constants: Constants, graphs: Graphs, scale: 
         return float(np.sum(((evaluate.changing(changed).guess(expr) - graphs.observed) / scale) ** 2))
 
     with np.errstate(all="ignore"):
-        least, effects = (
-            squares(constants),
-            np.nan_to_num(slopes(expr, constants, evaluate) / scale, posinf=0, neginf=0),
-        )
+        least, effects = squares(constants), slopes(expr, constants, evaluate, scale)
         variance, lengths = least / len(scale), np.linalg.norm(effects, axis=1) + 1e-150
         units = effects / lengths[:, None]
         covariance = variance * np.linalg.inv(units @ units.T + 1e-10 * np.eye(len(units))) / np.outer(lengths, lengths)

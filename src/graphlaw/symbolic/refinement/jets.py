@@ -10,8 +10,8 @@ import numpy as np
 
 from graphlaw.formula import kernels
 from graphlaw.formula.algebra import rebuild
-from graphlaw.formula.evaluate import Evaluator, pointwise
-from graphlaw.formula.tree import AGGREGATORS, OUTGOING, SPANS, Expr, const
+from graphlaw.formula.evaluate import Evaluator, owners, pointwise
+from graphlaw.formula.tree import AGGREGATORS, SPANS, Expr, const
 from graphlaw.graphs.batch import Floats, Graphs, Ints, Level
 from graphlaw.symbolic.refinement.measures import is_round
 
@@ -66,7 +66,7 @@ def slope(expr: Expr, place: int, args: Sequence[Any], value: Any) -> Any:
 def shares(expr: Expr, body: Floats, value: Floats, graphs: Graphs) -> tuple[Ints, Any]:
     """For each row that an aggregation runs over: its owner, and how much the result moves with it."""
     rows, level = SPANS[expr.name]
-    owner = graphs.sender if expr.name == OUTGOING else graphs.owner(rows, level)
+    owner = owners(expr.name, graphs)
     if expr.op == "sum":
         return owner, 1.0
     if expr.op == "mean":
@@ -119,9 +119,7 @@ class Compiler:
 
     def _aggregate(self, expr: Expr, body: Program, numbers: Iterator[float]) -> Jet:
         values, slopes = body.run(numbers)
-        rows, level = SPANS[expr.name]
-        owner = self.graphs.sender if expr.name == OUTGOING else self.graphs.owner(rows, level)
-        groups = self.graphs.rows(level)
+        owner, groups = owners(expr.name, self.graphs), self.graphs.rows(expr.level)
         value = kernels.aggregate(expr.op, values, owner, groups)
         if expr.op != "sum":
             share = shares(expr, values, value, self.graphs)[1]

@@ -21,8 +21,7 @@ def telling_first(graphs: Graphs, pilot: Expr) -> Graphs:
         return graphs
     graphs = first
     evaluate = Evaluator(graphs)
-    effects = slopes(*free_constants(pilot), evaluate) / noise_scale(evaluate.guess(pilot), graphs.observed)
-    effects = np.nan_to_num(effects, nan=0.0, posinf=0.0, neginf=0.0)
+    effects = slopes(*free_constants(pilot), evaluate, noise_scale(evaluate.guess(pilot), graphs.observed))
     effects /= np.linalg.norm(effects, axis=1, keepdims=True) + 1e-300
     basis, sizes, _ = np.linalg.svd(effects.T, full_matrices=False)
     snapshot = np.tile(graphs.owner(graphs.target_level, Level.GRAPH)[graphs.scored], graphs.target_dim)

@@ -44,7 +44,7 @@ def _is_a_series(formula: Expr, pool: Pool) -> bool:
     free, constants = free_constants(formula)
     if len(constants) < MANY_CONSTANTS:
         return False
-    effects = np.nan_to_num(slopes(free, constants, pool.evaluate) / pool.tolerance, nan=0.0, posinf=0.0, neginf=0.0)
+    effects = slopes(free, constants, pool.evaluate, pool.tolerance)
     sizes = np.linalg.svd(effects / (np.linalg.norm(effects, axis=1, keepdims=True) + 1e-300), compute_uv=False)
     # Below the precision of the slopes, constants are merely redundant, as a factor before a bracket is.
     return bool(np.count_nonzero((sizes < 10 * STAND_IN) & (sizes > 1e-6)) >= 2)
