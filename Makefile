@@ -16,6 +16,7 @@ setup: .venv/installed
 run: setup
 	$(BIN)/snakemake --cores $(CORES) --rerun-incomplete --quiet rules host reason --config preset=$(PRESET)
 	@cat results/$(PRESET)/sr/summary.txt
+	@if [ -f results/$(PRESET)/isgr/nbody.md ]; then echo; cat results/$(PRESET)/isgr/nbody.md; fi
 	@printf '\nFigures and their tables:\n'; ls results/$(PRESET)/sr/fig[45].*
 	@echo "Each run's law.json and search trace: results/$(PRESET)/sr/runs/"
 

@@ -18,6 +18,9 @@ include: "workflow/rules/common.smk"
 include: "workflow/rules/sr_runs.smk"
 include: "workflow/rules/sr_figures.smk"
 include: "workflow/rules/sr_benchmark.smk"
+include: "workflow/rules/isgr_plan.smk"
+include: "workflow/rules/isgr_runs.smk"
+include: "workflow/rules/isgr_results.smk"
 
 
 rule all:
@@ -26,3 +29,4 @@ rule all:
         rules.sr_fig4.input,
         rules.sr_fig5.input,
         rules.sr_summary.output,
+        rules.isgr_nbody.input if "isgr" in PRESET else [],

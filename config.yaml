@@ -1,6 +1,8 @@
 # Choose a preset with `--config preset=standard`. docs/workflow.md explains every key.
 preset: quick
 results: results
+local_data: data  # its folder `molecules` holds QM7, QM8 and ISO17
+device: cpu
 
 presets:
   # A first look, in minutes: a fifth of the data, one seed, shorter training and regression.
@@ -24,6 +26,17 @@ presets:
       noise_targets: 1
       ablation_systems: []
       ablation_random_laws: 0
+    isgr:
+      reduced_scale: true
+      tasks: &tasks [newtonian, md, hamiltonian, qm7, qm8]
+      models: &models [egnn, molformer]
+      seeds: [0, 1, 2]
+      graphs: 1500
+      recipe: fast
+      epochs: 16
+      trials: 2
+      fixed_k: [4, 8, 12]
+      probes: {molecules: 10, frames: 30, subsets: 4096}
 
   # The library's defaults, on the paper's amount of data.
   standard:
@@ -47,6 +60,17 @@ presets:
       noise_targets: 10
       ablation_systems: [kuramoto, fitzhugh_nagumo, michaelis_menten, sis, nbody_inverse_square_2d]
       ablation_random_laws: 5
+    isgr:
+      reduced_scale: true
+      tasks: *tasks
+      models: *models
+      seeds: [0, 1, 2]
+      graphs: 4000
+      recipe: fast
+      epochs: 30
+      trials: 2
+      fixed_k: [4, 8, 12]
+      probes: {molecules: 10, frames: 100, subsets: 32768}
 
   # The printed settings (A.6, B.1, Table 5), for a cluster.
   paper:
@@ -64,3 +88,14 @@ presets:
       training: {search_steps: 200000, final_steps: 200000, batch: 1024, learning_rate: 0.0001, patience: 10}
     repaired: {}
     benchmark: *benchmark
+    isgr:
+      reduced_scale: false
+      tasks: *tasks
+      models: *models
+      seeds: [0, 1, 2]
+      graphs: null
+      recipe: paper
+      epochs: null
+      trials: 8
+      fixed_k: [2, 4, 6, 8, 10, 12, 14, 16]
+      probes: {molecules: 10, frames: 100, subsets: null}

@@ -13,10 +13,11 @@ from graphlaw.flow.candidates import Candidate
 from graphlaw.flow.network import Network
 from graphlaw.flow.search import Search
 from graphlaw.flow.skeleton import Flow, Layer, found_flow, full_flow
-from graphlaw.flow.training import Trainer, repeatable
+from graphlaw.flow.training import Trainer
 from graphlaw.formula.kernels import aggregate
 from graphlaw.graphs.batch import Level
 from graphlaw.monitor import Monitor
+from graphlaw.repeatable import repeatable
 from graphlaw.settings import REPAIRED, Settings
 from graphlaw.stages import Study
 from graphlaw.symbolic.probes import additive_parts, messages

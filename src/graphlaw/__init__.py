@@ -5,14 +5,44 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from graphlaw.datasets.juelich import read_juelich
+    from graphlaw.datasets.molecules import read_molecules
     from graphlaw.datasets.systems import simulate
     from graphlaw.discovery import discover
     from graphlaw.errors import InputError
     from graphlaw.fitting import fit
+    from graphlaw.interactions.exact import multi_order
+    from graphlaw.interactions.strengths import strength
+    from graphlaw.interactions.theory import expected_strength, normality
     from graphlaw.law import Law
+    from graphlaw.probing import strength_of
+    from graphlaw.rewiring.comparison import compare
+    from graphlaw.rewiring.controller import ISGR
+    from graphlaw.rewiring.dropping import dropping
+    from graphlaw.rewiring.network import Network, load_network
+    from graphlaw.rewiring.training import train
     from graphlaw.storage import load
 
-__all__ = ["InputError", "Law", "discover", "fit", "load", "read_juelich", "simulate"]
+__all__ = [
+    "ISGR",
+    "InputError",
+    "Law",
+    "Network",
+    "compare",
+    "discover",
+    "dropping",
+    "expected_strength",
+    "fit",
+    "load",
+    "load_network",
+    "multi_order",
+    "normality",
+    "read_juelich",
+    "read_molecules",
+    "simulate",
+    "strength",
+    "strength_of",
+    "train",
+]
 
 # Imported on first use, so that `graphlaw --help` and `predict` do not wait for the search's libraries.
 _HOMES = {
@@ -23,6 +53,18 @@ _HOMES = {
     "load": "storage",
     "read_juelich": "datasets.juelich",
     "simulate": "datasets.systems",
+    "ISGR": "rewiring.controller",
+    "Network": "rewiring.network",
+    "load_network": "rewiring.network",
+    "train": "rewiring.training",
+    "dropping": "rewiring.dropping",
+    "strength": "interactions.strengths",
+    "multi_order": "interactions.exact",
+    "normality": "interactions.theory",
+    "expected_strength": "interactions.theory",
+    "read_molecules": "datasets.molecules",
+    "compare": "rewiring.comparison",
+    "strength_of": "probing",
 }
 
 

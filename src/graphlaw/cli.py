@@ -27,6 +27,16 @@ Undirected = Annotated[bool, typer.Option("--undirected", help="Each edge row st
 Connect = Annotated[str | None, typer.Option(metavar="RULE", help="Make the edges: full, knn:K or radius:R.")]
 Vectors = Annotated[list[str] | None, typer.Option(metavar="NAME=X,Y[,Z]", help="Join columns into a vector.")]
 Seed = Annotated[int, typer.Option(metavar="N", help="The same seed gives the same result.")]
+AnyData = Annotated[Path, typer.Argument(help="A folder of tables or, for a network, a file of molecules.")]
+Subject = Annotated[
+    Path, typer.Argument(metavar="RESULT", help="A law.json, or a folder that holds a law or a network.")
+]
+Model = Annotated[str, typer.Option(metavar="NAME", help="egnn, molformer, or your own as module:factory.")]
+OwnModel = Annotated[str | None, typer.Option(metavar="MODULE:FACTORY", help="Needed if the network is your own.")]
+Recipe = Annotated[str, typer.Option(metavar="NAME", help="fast, or paper for the printed settings.")]
+Epochs = Annotated[int | None, typer.Option(metavar="N", help="By default as many as take a few minutes.")]
+Device = Annotated[str, typer.Option(metavar="NAME", help="For a network: cpu, cuda, cuda:1, ...")]
+TorchThreads = Annotated[int, typer.Option(metavar="N", help="Cores to use. Small networks gain little from more.")]
 
 
 @app.command()
@@ -100,12 +110,8 @@ def fit(
     seed: Seed = 0,
 ) -> None:
     """Fit the constants of your own formula, and judge it."""
-    starts: dict[str, float | None] = {}
-    for name, start in _pairs("--param", param).items():
-        try:
-            starts[name] = float(start) if start else None
-        except ValueError:
-            raise InputError(f"--param {name}: the start {start!r} is not a number") from None
+    given = _pairs("--param", param).items()
+    starts = {name: _number(f"--param {name}: the start", start) if start else None for name, start in given}
     print(
         graphlaw.fit(
             formula, data, target, starts, out=out, seed=seed, **_reading(directed, undirected, connect, vector)
@@ -115,13 +121,101 @@ def fit(
 
 
 @app.command()
-def predict(
-    law: LawFile,
-    data: Data,
-    out: Annotated[Path, typer.Option(metavar="FILE", help="A .csv or .parquet file.")],
+def train(
+    data: AnyData,
+    target: Target,
+    out: Folder,
+    model: Model = "egnn",
+    rewire: Annotated[str, typer.Option(metavar="NAME", help="none, isgr, fa, digl or sdrf.")] = "none",
+    setting: Annotated[
+        list[str] | None, typer.Option("--set", metavar="NAME=NUMBER", help="A setting of the rewiring, as alpha=0.2.")
+    ] = None,
+    directed: Directed = False,
+    undirected: Undirected = False,
+    connect: Connect = None,
+    vector: Vectors = None,
+    recipe: Recipe = "fast",
+    epochs: Epochs = None,
+    seed: Seed = 0,
+    device: Device = "cpu",
+    threads: TorchThreads = 1,
 ) -> None:
-    """Apply a law to data."""
-    graphlaw.load(law).predict(data, out=out)
+    """Train a network. The same command resumes a run that was killed."""
+    numbers = {name: _number(f"--set {name}:", text) for name, text in _pairs("--set", setting).items()}
+    settings = {name: int(number) if number.is_integer() else number for name, number in numbers.items()}
+    how = _reading(directed, undirected, connect, vector)
+    how |= {"model": model, "recipe": recipe, "epochs": epochs, "device": device, "threads": threads}
+    print(graphlaw.train(data, target, out=out, rewire=rewire, settings=settings, seed=seed, **how))
+    print(f"wrote {out / 'network.json'}")
+
+
+@app.command()
+def compare(
+    data: AnyData,
+    target: Target,
+    out: Folder,
+    model: Model = "egnn",
+    seeds: Annotated[int, typer.Option(metavar="N", help="Repeats, each with its own split.")] = 3,
+    trials: Annotated[int, typer.Option(metavar="N", help="Settings to try for each of ISGR, DIGL and SDRF.")] = 2,
+    directed: Directed = False,
+    undirected: Undirected = False,
+    connect: Connect = None,
+    vector: Vectors = None,
+    recipe: Recipe = "fast",
+    epochs: Epochs = None,
+    device: Device = "cpu",
+    threads: TorchThreads = 1,
+) -> None:
+    """Train a network under every rewiring and both controls: about 11 runs a seed."""
+    how = _reading(directed, undirected, connect, vector)
+    how |= {"model": model, "recipe": recipe, "epochs": epochs, "device": device, "threads": threads}
+    graphlaw.compare(data, target, out=out, seeds=seeds, trials=trials, **how)
+    print((out / "comparison.md").read_text(encoding="utf-8"))
+    print(f"wrote {out / 'comparison.md'} and {out / 'comparison.parquet'}")
+
+
+@app.command()
+def strength(
+    law: Subject,
+    data: AnyData,
+    out: Annotated[Path | None, typer.Option(metavar="FILE", help="A .csv or .parquet file.")] = None,
+    samples: Annotated[int, typer.Option(metavar="N", help="Graphs to draw from the data.")] = 10,
+    subsets: Annotated[
+        int | None, typer.Option(metavar="N", help="To evaluate of each; by default all, up to 18 nodes.")
+    ] = None,
+    untrained: Annotated[bool, typer.Option("--untrained", help="A network as it was before training.")] = False,
+    behind: Annotated[bool, typer.Option("--behind", help="Train the network behind a law, and measure that.")] = False,
+    model: OwnModel = None,
+    seed: Seed = 0,
+    device: Device = "cpu",
+) -> None:
+    """Measure which orders of interaction a law or a network holds."""
+    from graphlaw.probing import summary
+
+    subject = _opened(law, model, device)
+    if untrained:
+        if isinstance(subject, graphlaw.Law):
+            raise InputError("--untrained is for a network, and this is a law")
+        subject = subject.at(0)
+    print(
+        summary(
+            graphlaw.strength_of(subject, data, out=out, samples=samples, subsets=subsets, behind=behind, seed=seed)
+        )
+    )
+    if out is not None:
+        print(f"wrote {out}")
+
+
+@app.command()
+def predict(
+    law: Subject,
+    data: AnyData,
+    out: Annotated[Path, typer.Option(metavar="FILE", help="A .csv or .parquet file.")],
+    model: OwnModel = None,
+    device: Device = "cpu",
+) -> None:
+    """Apply a law or a network to data."""
+    _opened(law, model, device).predict(data, out=out)
     print(f"wrote {out}")
 
 
@@ -129,6 +223,23 @@ def predict(
 def show(law: LawFile, format: Annotated[str, typer.Option(metavar="text|latex|python")] = "text") -> None:
     """Print a law."""
     print(graphlaw.load(law).show(format).rstrip())
+
+
+def _opened(path: Path, model: str | None, device: str) -> "graphlaw.Law | graphlaw.Network":
+    from graphlaw.storage import holds_network
+
+    if holds_network(path):
+        return graphlaw.load_network(path, model, device)
+    if model is not None:
+        raise InputError(f"--model is for a folder that train wrote, and {path} is none")
+    return graphlaw.load(path)
+
+
+def _number(what: str, text: str) -> float:
+    try:
+        return float(text)
+    except ValueError:
+        raise InputError(f"{what} {text!r} is not a number") from None
 
 
 def _pairs(option: str, entries: list[str] | None) -> dict[str, str]:

@@ -17,10 +17,10 @@ from graphlaw.formula.latex import LatexWriter
 from graphlaw.formula.python import to_python
 from graphlaw.formula.text import TextWriter, size
 from graphlaw.formula.tree import AGGREGATORS, Expr
-from graphlaw.graphs.assemble import assemble
+from graphlaw.graphs.assemble import Assembly, assemble
 from graphlaw.graphs.batch import Level
 from graphlaw.graphs.reading import Reading
-from graphlaw.graphs.tables import Data, check_not_a_table, read_tables, write_table
+from graphlaw.graphs.tables import Data, check_output, read_tables, write_table
 
 TABLES = ("front", "trace", "components", "rounds", "predictions")
 MOST_PRINTED = 10  # constants
@@ -66,19 +66,22 @@ class Law:
             raise InputError(f"unknown format {format!r}: choose from text, latex, python")
         return self._equation(LatexWriter() if format == "latex" else TextWriter())
 
-    def predict(self, data: Data, out: str | PathLike[str] | None = None) -> pd.DataFrame:
-        """The keys and the target of each row, in the input's order. `out` names a CSV or Parquet file."""
-        if out is not None and isinstance(data, str | PathLike):
-            check_not_a_table(Path(out), Path(data))
+    def assemble(self, data: Data) -> Assembly:
+        """Other data, read as the law's own was."""
         tables, level = read_tables(data), self.reading.target_column.level
         self.reading.check_dimensions(tables)
         sums_edges = any(node.name != "i" and node.op in AGGREGATORS for node in self.expr.walk())
-        assembly = assemble(tables, self.reading, with_target=False, with_edges=sums_edges or level == Level.EDGE)
-        keys, places = assembly.keyed(level)
-        values = np.atleast_2d(Evaluator(assembly.graphs)(self.expr, level))[:, places]
-        if undefined := int((~np.isfinite(values)).any(axis=0).sum()):
-            log.warning("the law has no finite value in %d of %d rows", undefined, len(places))
-        table = pd.concat([keys, pd.DataFrame(values.T, columns=self.reading.target_names)], axis="columns")
+        return assemble(tables, self.reading, with_target=False, with_edges=sums_edges or level == Level.EDGE)
+
+    def predict(self, data: Data, out: str | PathLike[str] | None = None) -> pd.DataFrame:
+        """The keys and the target of each row, in the input's order. `out` names a CSV or Parquet file."""
+        if out is not None:
+            check_output(Path(out), data)
+        assembly = self.assemble(data)
+        values = np.atleast_2d(Evaluator(assembly.graphs)(self.expr))
+        table = assembly.labelled(values, self.reading)
+        if undefined := int((~np.isfinite(table.iloc[:, -len(values) :].to_numpy())).any(axis=1).sum()):
+            log.warning("the law has no finite value in %d of %d rows", undefined, len(table))
         if out is not None:
             write_table(table, Path(out))
         return table

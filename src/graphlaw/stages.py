@@ -1,5 +1,6 @@
 """The stages of discovery. Each takes tables and gives a table; the workflow keeps them as Parquet in between."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from pathlib import Path
@@ -13,6 +14,7 @@ from graphlaw.flow.skeleton import found_flow
 from graphlaw.formula.parse import parse
 from graphlaw.formula.text import TextWriter
 from graphlaw.graphs.assemble import assemble
+from graphlaw.graphs.batch import Floats, Graphs
 from graphlaw.graphs.reading import Reading, understand
 from graphlaw.graphs.sampling import head
 from graphlaw.graphs.split import Split, split
@@ -97,6 +99,16 @@ class Study:
         training = self.settings.training
         network = self._trainer.train(unpruned_flow(self._trainer.scaling.sample), 2 * training.search_steps)
         return NetworkErrors(self._trainer.error(network), self._trainer.test_error(network))
+
+    def network(self, trace: pd.DataFrame | None) -> Callable[[Graphs], Floats]:
+        """The trained network of the flow that `trace` ends in, or else the unpruned one, as a function of graphs."""
+        from graphlaw.flow.batches import Batch, to_array
+        from graphlaw.flow.search import unpruned_flow
+
+        scaling = self._trainer.scaling
+        flow = unpruned_flow(scaling.sample) if trace is None else found_flow(trace)
+        network = self._trainer.train(flow, self.settings.training.final_steps)
+        return lambda graphs: to_array(network.guess(Batch(graphs, scaling)))
 
     def conclude(
         self,

@@ -55,9 +55,10 @@ rule sr_draw:
         mem_mb=megabytes(1000),
         runtime=minutes(5),
     params:
+        drawer=lambda wildcards: f"sr_{wildcards.figure}",
         code=lambda wildcards: code(f"figures/sr_{wildcards.figure}.py", "figures/page.py"),
     script:
-        "../scripts/sr_draw.py"
+        "../scripts/draw.py"
 
 
 rule sr_summary:

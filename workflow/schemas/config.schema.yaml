@@ -6,7 +6,9 @@ required: [preset, results, presets]
 properties:
   preset: {type: string}
   results: {type: string, minLength: 1}
-  # These four replace the preset's own, as in `--config engines=[pysr]`.
+  local_data: {type: string, minLength: 1}
+  device: {type: string, minLength: 1}
+  # These six replace the preset's own, as in `--config engines=[pysr]`.
   systems: &systems
     type: array
     minItems: 1
@@ -28,6 +30,16 @@ properties:
     uniqueItems: true
     # Snakemake reads the numbers in a list on the command line as text.
     items: {type: [integer, string], minimum: 0, pattern: "^(0|[1-9][0-9]*)$"}
+  tasks: &tasks
+    type: array
+    minItems: 1
+    uniqueItems: true
+    items: {enum: [newtonian, md, hamiltonian, qm7, qm8]}
+  models: &models
+    type: array
+    minItems: 1
+    uniqueItems: true
+    items: {type: string, pattern: "^(egnn|molformer|[A-Za-z_][A-Za-z0-9_.]*:[A-Za-z_][A-Za-z0-9_]*)$"}
   presets:
     type: object
     propertyNames: {pattern: "^[A-Za-z0-9_-]+$", not: {const: published}}
@@ -73,3 +85,22 @@ properties:
             noise_targets: *count
             ablation_systems: {type: array, uniqueItems: true, items: {type: string}}
             ablation_random_laws: *count
+        isgr:
+          type: object
+          additionalProperties: false
+          required: [reduced_scale, tasks, models, seeds, graphs, recipe, epochs, trials, fixed_k, probes]
+          properties:
+            reduced_scale: {type: boolean}
+            tasks: *tasks
+            models: *models
+            seeds: *seeds
+            graphs: {type: [integer, "null"], minimum: 100}
+            recipe: {enum: [fast, paper]}
+            epochs: &limit {type: [integer, "null"], minimum: 1}
+            trials: &several {type: integer, minimum: 1}
+            fixed_k: {type: array, uniqueItems: true, items: *several}
+            probes:
+              type: object
+              additionalProperties: false
+              required: [molecules, frames, subsets]
+              properties: {molecules: *several, frames: *several, subsets: *limit}

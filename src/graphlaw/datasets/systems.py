@@ -14,13 +14,14 @@ from graphlaw.datasets.faults import with_noise, with_wrong_edges
 from graphlaw.datasets.nbody import NBODY
 from graphlaw.datasets.paper import PAPER
 from graphlaw.datasets.random_laws import noise_system, random_system
+from graphlaw.datasets.springs import SPRINGS
 from graphlaw.errors import InputError
 from graphlaw.graphs.tables import write_tables
 
 MOST_PAIRS = 2_000_000
 MOST_NODE_ROWS = 20_000_000
 WIDER = 1.5  # the extrapolation sample's ranges, relative to the usual ones
-SYSTEMS = PAPER | DYNAMICS | NBODY | {"noise": noise_system()}
+SYSTEMS = PAPER | DYNAMICS | NBODY | SPRINGS | {"noise": noise_system()}
 
 
 def system_named(name: str, seed: int = 0) -> System:

@@ -1,8 +1,7 @@
 """Training the network of a flow (Eq. 4)."""
 
 import math
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 
 import torch
 from torch.nn.functional import mse_loss, smooth_l1_loss
@@ -10,13 +9,14 @@ from torch.nn.functional import mse_loss, smooth_l1_loss
 from graphlaw.flow.batches import Batch, Scaling, to_array
 from graphlaw.flow.network import WIDTH, Network
 from graphlaw.flow.skeleton import Flow
-from graphlaw.flow.soap import Soap
 from graphlaw.formula.error import relative_error, scaled_rmse
 from graphlaw.graphs.batch import Floats
 from graphlaw.graphs.sampling import batches, head, sample
 from graphlaw.graphs.split import Split
 from graphlaw.monitor import Monitor
+from graphlaw.repeatable import repeatable
 from graphlaw.settings import Training
+from graphlaw.soap import Soap
 
 ROWS_PER_SNAPSHOT = 40  # snapshots with more nodes and edges come in smaller batches
 MOST_ROWS = 1_500_000  # of training data kept as tensors
@@ -78,7 +78,8 @@ class Trainer:
             return to_array(network.guess(batch)).ravel() * self.scaling.target_scale
 
     def _soap(self, network: Network) -> Callable[[Batch, float], None]:
-        optimizer = Soap((module for module in network.modules() if isinstance(module, torch.nn.Linear)), WIDTH)
+        layers = (module for module in network.modules() if isinstance(module, torch.nn.Linear))
+        optimizer = Soap(layers, lambda layer: layer.in_features <= WIDTH)
 
         def update(batch: Batch, rate: float) -> None:
             optimizer.zero_grad()
@@ -98,16 +99,3 @@ class Trainer:
             optimizer.step()
 
         return update
-
-
-@contextmanager
-def repeatable(seed: int) -> Iterator[None]:
-    """One thread, the faster choice at this size, and a seed that leaves the caller's random state alone."""
-    threads = torch.get_num_threads()
-    torch.set_num_threads(1)
-    try:
-        with torch.random.fork_rng(devices=[]):
-            torch.default_generator.manual_seed(seed)
-            yield
-    finally:
-        torch.set_num_threads(threads)

@@ -138,10 +138,14 @@ class Graphs:
         pairs = [(self.sender, self.receiver), (self.receiver, self.sender), *((part, part) for part in values)]
         return reverse if all(np.array_equal(mine, theirs[reverse]) for mine, theirs in pairs) else None
 
+    @cached_property
+    def _starts(self) -> dict[Level, Ints]:
+        return {level: np.cumsum(size := self.counts(level, Level.GRAPH)) - size for level in Level}
+
     def take(self, snapshots: Ints) -> "Graphs":
         """The given snapshots, in the given order."""
         sizes = {level: self.counts(level, Level.GRAPH) for level in Level}
-        starts = {level: (np.cumsum(size) - size)[snapshots] for level, size in sizes.items()}
+        starts = {level: start[snapshots] for level, start in self._starts.items()}
         kept = {level: runs(starts[level], sizes[level][snapshots]) for level in Level}
         nodes, edges = sizes[Level.NODE][snapshots], sizes[Level.EDGE][snapshots]
         shift = np.repeat(np.cumsum(nodes) - nodes - starts[Level.NODE], edges)
@@ -157,7 +161,7 @@ class Graphs:
             sender=sender,
             receiver=receiver,
             values={name: value.take(kept[self.schema[name].level], axis=-1) for name, value in self.values.items()},
-            target=self.target.take(kept[self.target_level], axis=-1),
+            target=self.target.take(kept[self.target_level], axis=-1) if self.target.size else self.target,
         )
 
     def scoring_only(self, rows: Ints) -> "Graphs":

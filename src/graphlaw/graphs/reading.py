@@ -143,11 +143,15 @@ def _take_target(wanted: str, schema: dict[str, Column], tables: Mapping[str, Ta
     return name, Column(schema.pop(vector_of[name]).level)
 
 
-def _position(schema: Schema) -> str:
+def position_in(schema: Schema) -> str | None:
+    """The node variable `pos`, or else the nodes' only vector."""
     of_nodes = [name for name, column in schema.items() if column.level == Level.NODE]
     vectors = [name for name in of_nodes if schema[name].components]
-    position = same_name("pos", of_nodes) or (vectors[0] if len(vectors) == 1 else None)
-    if position is None:
+    return same_name("pos", of_nodes) or (vectors[0] if len(vectors) == 1 else None)
+
+
+def _position(schema: Schema) -> str:
+    if (position := position_in(schema)) is None:
         raise InputError(
             "--connect needs positions: add the columns pos_x and pos_y, or name yours with --vector pos=x,y"
         )

@@ -21,7 +21,7 @@ class Split:
     test: Graphs
 
 
-def split(graphs: Graphs, seed: int) -> Split:
+def split(graphs: Graphs, seed: int, held_out: float = HELD_OUT) -> Split:
     """Hold out whole systems; with few of those, the latest snapshots; with few of those, target rows."""
     rows = np.flatnonzero(graphs.scored)
     if len(rows) < FEWEST_TARGETS:
@@ -31,13 +31,13 @@ def split(graphs: Graphs, seed: int) -> Split:
     snapshots = np.unique(snapshot)
     systems, system = np.unique(graphs.system[snapshots], return_inverse=True)
     if len(systems) >= FEWEST_UNITS:
-        part = _parts(rng.permutation(len(systems)))[system]
+        part = _parts(rng.permutation(len(systems)), held_out)[system]
     elif len(snapshots) >= FEWEST_UNITS:
         length = np.bincount(system)
         elapsed = (np.arange(len(system)) - (np.cumsum(length) - length)[system] + 0.5) / length[system]
-        part = _parts(np.argsort(np.argsort(elapsed, kind="stable")))
+        part = _parts(np.argsort(np.argsort(elapsed, kind="stable")), held_out)
     else:
-        part = _parts(rng.permutation(len(rows)))
+        part = _parts(rng.permutation(len(rows)), held_out)
         return Split(*(_scoring(graphs, rows[part == k], np.unique(snapshot[part == k])) for k in range(3)))
     train, validation = (graphs.take(rng.permutation(snapshots[part == k])) for k in range(2))
     return Split(train, validation, graphs.take(snapshots[part == 2]))
@@ -49,6 +49,6 @@ def _scoring(graphs: Graphs, rows: Ints, snapshots: Ints) -> Graphs:
     return masked if len(snapshots) == graphs.rows(Level.GRAPH) else masked.take(snapshots)
 
 
-def _parts(rank: Ints) -> Ints:
-    held_out = round(HELD_OUT * len(rank))
+def _parts(rank: Ints, share: float) -> Ints:
+    held_out = round(share * len(rank))
     return np.digitize(rank, [len(rank) - 2 * held_out, len(rank) - held_out])

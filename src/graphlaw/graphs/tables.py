@@ -10,7 +10,7 @@ import pandas as pd
 import pyarrow as pa
 
 from graphlaw.errors import InputError
-from graphlaw.files import staged, staged_file
+from graphlaw.files import check_writable, staged, staged_file
 from graphlaw.graphs.batch import Floats
 from graphlaw.graphs.delimited import read_csv
 
@@ -94,8 +94,6 @@ def write_tables(tables: Mapping[str, pd.DataFrame], folder: Path) -> None:
 
 def write_table(table: pd.DataFrame, path: Path) -> None:
     """Write one table in the format that its suffix names."""
-    if path.suffix.lower() not in SUFFIXES:
-        raise InputError(f"cannot tell the format of {path.name}: end it in {' or '.join(SUFFIXES)}")
     with staged_file(path) as scratch:
         if path.suffix.lower() == ".csv":
             _as_text(table).to_csv(scratch, index=False)
@@ -103,9 +101,12 @@ def write_table(table: pd.DataFrame, path: Path) -> None:
             table.to_parquet(scratch, index=False)
 
 
-def check_not_a_table(path: Path, folder: Path) -> None:
-    """Refuse an output that would replace a table of the data in `folder`, or pass for one."""
-    if path.resolve().parent == folder.resolve() and path.stem.lower() in KEYS:
+def check_output(path: Path, data: Data) -> None:
+    """Refuse an output that cannot be written, or that would replace a table of the data or pass for one."""
+    if path.suffix.lower() not in SUFFIXES:
+        raise InputError(f"cannot tell the format of {path.name}: end it in {' or '.join(SUFFIXES)}")
+    check_writable(path.parent)
+    if isinstance(data, str | PathLike) and path.resolve().parent == Path(data).resolve() and path.stem.lower() in KEYS:
         raise InputError(f"{path} is the name of an input table: choose another name for the output")
 
 

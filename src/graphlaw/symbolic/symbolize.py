@@ -11,13 +11,14 @@ import pandas as pd
 
 from graphlaw.flow.network import Network
 from graphlaw.flow.skeleton import Flow
-from graphlaw.flow.training import Trainer, repeatable
+from graphlaw.flow.training import Trainer
 from graphlaw.formula.algebra import substitute
 from graphlaw.formula.error import relative_error, scaled_rmse
 from graphlaw.formula.evaluate import Evaluator
 from graphlaw.formula.text import size, to_text
 from graphlaw.formula.tree import Expr, FormulaError, const
 from graphlaw.graphs.batch import Column, Graphs, Ints, Level
+from graphlaw.repeatable import repeatable
 from graphlaw.settings import Settings
 from graphlaw.symbolic.components import Component, Components
 from graphlaw.symbolic.engines import Engine, Problem, placeholder, regress

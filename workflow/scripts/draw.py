@@ -6,5 +6,5 @@ from job import log_to_file
 from graphlaw.figures.page import save
 
 log_to_file(snakemake)
-draw = import_module(f"graphlaw.figures.sr_{snakemake.wildcards.figure}").draw
+draw = import_module(f"graphlaw.figures.{snakemake.params.drawer}").draw
 save(draw(pd.read_parquet(snakemake.input[0])), snakemake.output)

@@ -5,13 +5,15 @@ of similar shape are padded into one bank, which their parameters and gradients 
 """
 
 import warnings
-from collections.abc import Iterable
+from collections.abc import Callable, Hashable, Iterable
+from typing import Any
 
 import torch
 from torch import nn
 
 MOMENTUM, VARIANCE_DECAY = 0.9, 0.97
 REFRESH_EVERY = 20
+STATE = ("mean", "variance", "left", "right", "left_covariance", "right_covariance")
 
 # Gradients are views of a padded bank on purpose.
 warnings.filterwarnings("ignore", "grad and param do not obey the gradient layout contract")
@@ -21,13 +23,15 @@ class _Bank:
     def __init__(self, layers: list[nn.Linear]) -> None:
         height = max(layer.out_features for layer in layers)
         width = max(layer.in_features for layer in layers) + 1
-        self.weights, self.gradient, self.mean, self.variance = torch.zeros(4, len(layers), height, width)
+        self.weights, self.gradient, self.mean, self.variance = layers[0].weight.new_zeros(
+            4, len(layers), height, width
+        )
         for layer, weights, gradient in zip(layers, self.weights, self.gradient, strict=True):
             for parameter, columns in ((layer.weight, slice(layer.in_features)), (layer.bias, layer.in_features)):
                 if parameter is not None:
                     parameter.data = weights[: layer.out_features, columns].copy_(parameter.data)
                     parameter.grad = gradient[: layer.out_features, columns]
-        self.left, self.right = (torch.eye(size).repeat(len(layers), 1, 1) for size in (height, width))
+        self.left, self.right = (torch.eye(size).to(self.mean).repeat(len(layers), 1, 1) for size in (height, width))
         self.left_covariance, self.right_covariance = torch.zeros_like(self.left), torch.zeros_like(self.right)
 
     def step(self, rate: float, count: int) -> None:
@@ -55,18 +59,27 @@ class _Bank:
 def _eigenvectors(covariance: torch.Tensor) -> torch.Tensor:
     # Distinct tiny values on the diagonal keep padding from being a repeated eigenvalue, which LAPACK can fail on.
     scaled = covariance / covariance.amax(dim=(1, 2), keepdim=True).clamp(min=1e-30)
-    return torch.linalg.eigh(scaled + torch.diag(torch.linspace(1e-9, 1e-8, scaled.shape[-1]))).eigenvectors
+    return torch.linalg.eigh(scaled + torch.diag(torch.linspace(1e-9, 1e-8, scaled.shape[-1])).to(scaled)).eigenvectors
 
 
 class Soap:
-    """Trains the weights and biases of `layers`, which must hold all parameters of the network."""
+    """Trains the weights and biases of `layers`. Those with the same `bank` are padded to one shape."""
 
-    def __init__(self, layers: Iterable[nn.Linear], narrow: int) -> None:
-        groups: dict[bool, list[nn.Linear]] = {}
+    def __init__(self, layers: Iterable[nn.Linear], bank: Callable[[nn.Linear], Hashable]) -> None:
+        groups: dict[Hashable, list[nn.Linear]] = {}
         for layer in layers:
-            groups.setdefault(layer.in_features <= narrow, []).append(layer)
+            groups.setdefault(bank(layer), []).append(layer)
         self.banks = [_Bank(group) for group in groups.values()]
         self.count = 0
+
+    def state_dict(self) -> dict[str, Any]:
+        return {"count": self.count, "banks": [{name: getattr(bank, name) for name in STATE} for bank in self.banks]}
+
+    def load_state_dict(self, state: dict[str, Any]) -> None:
+        self.count = state["count"]
+        for bank, stored in zip(self.banks, state["banks"], strict=True):
+            for name in STATE:
+                setattr(bank, name, stored[name].to(bank.weights))
 
     def zero_grad(self) -> None:
         for bank in self.banks:

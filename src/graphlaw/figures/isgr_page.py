@@ -1,0 +1,54 @@
+"""What the ISGR paper's tables and figures share."""
+
+from collections.abc import Iterator
+from textwrap import fill
+from typing import TYPE_CHECKING
+
+import pandas as pd
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+COLOURS = ("#1f5fa8", "#c4561d", "#0b6e4f", "#7b3f98", "#8a7400")
+
+
+def model_title(model: str) -> str:
+    return {"egnn": "EGNN", "molformer": "Molformer"}.get(model, model)
+
+
+def scale_note(table: pd.DataFrame) -> str:
+    """The scale that a result of the workflow was computed at, to stand on the result itself."""
+    if "preset" not in table:
+        return ""
+    first = table.iloc[0]
+    graphs = "all graphs" if pd.isna(first["graphs"]) else f"{first['graphs']:,.0f} graphs"
+    note = f"preset {first['preset']}: {graphs} of each task, {table['seed'].nunique()} seed(s)"
+    return note + "; REDUCED SCALE, not the paper's settings" * bool(first["reduced_scale"])
+
+
+def panels(table: pd.DataFrame, title: str) -> tuple["Figure", Iterator[tuple["Axes", pd.DataFrame]]]:
+    """A figure with a panel for each task, and each panel with its rows."""
+    from matplotlib.figure import Figure
+
+    tasks = [rows for _, rows in table.groupby("task", sort=False)]
+    across = 2 if len(tasks) == 4 else min(len(tasks), 3)
+    down = -(-len(tasks) // across)
+    figure = Figure(figsize=(max(4.6 * across, 7), 3.5 * down + 0.8), layout="constrained")
+    figure.suptitle(f"{fill(title, max(52 * across, 80))}\n{scale_note(table)}", fontsize=10)
+    axes = [figure.add_subplot(down, across, place + 1) for place in range(len(tasks))]
+    for one, rows in zip(axes, tasks, strict=True):
+        one.set_title(rows["data"].iloc[0], fontsize=10)
+        one.spines[["top", "right"]].set_visible(False)
+    return figure, zip(axes, tasks, strict=True)
+
+
+def plot_strengths(axes: "Axes", rows: pd.DataFrame, label: str, colour: object, dashed: bool) -> None:
+    """The mean over seeds, in a band from the lowest to the highest."""
+    by_ratio = rows.groupby("ratio")["strength"].agg(["mean", "min", "max"])
+    axes.plot(by_ratio["mean"], "--" if dashed else "o-", color=colour, label=label, markersize=3)
+    axes.fill_between(by_ratio.index, by_ratio["min"], by_ratio["max"], color=colour, alpha=0.12, linewidth=0)
+    n = round(rows["order"].iloc[0] / rows["ratio"].iloc[0])
+    axes.set(xlabel=f"m/n, and the order m for n = {n}", ylabel="J(m)")
+    orders = range(n, 1, -2)
+    axes.set_xticks([order / n for order in orders], [f"{order / n:.2f}\n{order}" for order in orders])

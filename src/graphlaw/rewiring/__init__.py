@@ -1,0 +1,1 @@
+"""Networks on point clouds and graphs, their training, and ways to rewire their graphs."""

@@ -1,0 +1,105 @@
+"""Which of the ISGR paper's runs a preset asks for."""
+
+from functools import cache
+
+from graphlaw.datasets.isgr_tasks import NODE_TASKS, SOURCES, located, most_nodes
+from graphlaw.errors import InputError
+from graphlaw.results.isgr_paper import printed_settings
+from graphlaw.rewiring.variants import FIRST_K, variants
+
+ISGR = f"{ROOT}/isgr"
+TRAINING = "{task}/{model}/{variant}/seed{seed}"
+TASK_CODE = code("datasets/isgr_tasks.py", "datasets/molecule*.py", "datasets/springs.py", "datasets/systems.py")
+NETWORK_CODE = code("graphs", "interactions", "rewiring", "soap.py", "repeatable.py")
+FIGURE_TASKS = {"fig5": ("qm8", "hamiltonian", "md", "newtonian"), "fig10": ("qm7",)}
+
+
+wildcard_constraints:
+    task="|".join(SOURCES),
+    model=r"[\w.-]+",
+    variant="[a-z]+[0-9]*",
+
+
+def isgr_plan():
+    if "isgr" not in PRESET:
+        raise WorkflowError(f"the preset {config['preset']!r} has no key 'isgr': config.yaml shows one")
+    return PRESET["isgr"] | {key: config[key] for key in ("tasks", "models", "seeds") if key in config}
+
+
+def isgr_source(task):
+    try:
+        return located(task, config.get("local_data", "data"))
+    except InputError as error:
+        raise WorkflowError(str(error)) from None
+
+
+@cache
+def methods_of(task, model, seed):
+    """In a path, a user's module:factory has a hyphen for its colon."""
+    plan, start = isgr_plan(), "full" if model == "molformer" else f"knn:{FIRST_K}"
+    return variants(start, most_nodes(task), plan["trials"], int(seed), plan["fixed_k"], printed_settings(task, model))
+
+
+def variant_of(wildcards):
+    """Where methods share a run, it is the same in each."""
+    runs = methods_of(wildcards.task, wildcards.model, wildcards.seed).values()
+    return next(vars(own[wildcards.variant]) for own in runs if wildcards.variant in own)
+
+
+def trainings(tasks, methods=None, models=None, seeds=None):
+    plan = isgr_plan()
+    found = [
+        {"task": task, "model": model.replace(":", "-"), "method": method, "variant": variant, "seed": int(seed)}
+        for task in tasks
+        for model in models or plan["models"]
+        for seed in seeds or plan["seeds"]
+        for method, runs in methods_of(task, model, seed).items()
+        for variant in runs
+        if methods is None or method in methods
+    ]
+    if not found:
+        raise WorkflowError("none of the chosen tasks belongs to this target")
+    return found
+
+
+def isgr_runs(result):
+    """The runs behind each of the workflow's ISGR results."""
+    plan = isgr_plan()
+    first = {"models": plan["models"][:1], "seeds": plan["seeds"][:1]}
+    if result == "nbody":
+        return trainings(["newtonian"], ("none", "isgr", "fixed", "full"), **first)
+    if result in ("table1", "table2"):
+        return trainings([task for task in plan["tasks"] if (task in NODE_TASKS) == (result == "table1")])
+    if result in FIGURE_TASKS:
+        return trainings([task for task in FIGURE_TASKS[result] if task in plan["tasks"]], ["none"])
+    if result == "search":
+        return trainings(plan["tasks"], ["digl", "sdrf"])
+    return trainings(plan["tasks"], ["isgr"], first["models"], first["seeds"] if result == "fig7" else None)
+
+
+def run_paths(pattern):
+    return lambda wildcards: paths(f"{ISGR}/{pattern}", isgr_runs(wildcards.result))
+
+
+def labelled_runs(wildcards):
+    """Each run with what a result says of it."""
+    scale = {"preset": config["preset"], "graphs": isgr_plan()["graphs"], "reduced_scale": isgr_plan()["reduced_scale"]}
+    return [
+        run | scale | {"model": run["model"].replace("-", ":"), "data": isgr_source(run["task"])[0].label}
+        for run in isgr_runs(wildcards.result)
+    ]
+
+
+def model_code(wildcards):
+    """With the file of a user's own model, if it is in the working folder."""
+    own = Path(wildcards.model.partition("-")[0].replace(".", "/") + ".py")
+    return NETWORK_CODE + (hashlib.sha256(own.read_bytes()).hexdigest()[:16] if own.is_file() else "")
+
+
+def isgr_minutes(usual):
+    return lambda wildcards, attempt: attempt * usual * (1 if isgr_plan()["reduced_scale"] else 48)
+
+
+def isgr_megabytes(wildcards, attempt):
+    """All of ISO17 is 400,000 graphs."""
+    return attempt * (3000 if isgr_plan()["graphs"] else 16000)
