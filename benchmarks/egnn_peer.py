@@ -41,6 +41,6 @@ def padded(batch):
 
 
 def give_peer_its_best():
-    """Its tiny initial weights make denormal numbers, and a fresh heap makes page faults: together they halve its speed."""
+    """Denormal numbers from its tiny initial weights, and page faults from a fresh heap, would halve its speed."""
     torch.set_flush_denormal(True)
     torch.ones(8_000_000)

@@ -9,9 +9,12 @@ import pytest
     [
         ("cli", ["pandas", "numpy"]),
         ("storage", ["torch", "graphlaw.flow", "graphlaw.symbolic"]),
-        ("discovery", ["torch", "snakemake", "graphlaw.datasets", "graphlaw.results"]),
-        ("symbolic.symbolize", ["graphlaw.datasets", "graphlaw.results"]),
-        ("flow.search", ["graphlaw.datasets", "graphlaw.symbolic"]),
+        ("discovery", ["torch", "dgl", "graphlaw.rewiring", "snakemake", "graphlaw.datasets", "graphlaw.results"]),
+        ("symbolic.symbolize", ["graphlaw.datasets", "graphlaw.results", "graphlaw.rewiring"]),
+        ("flow.search", ["graphlaw.datasets", "graphlaw.symbolic", "graphlaw.rewiring"]),
+        ("interactions.strengths", ["graphlaw.rewiring"]),
+        ("probing", ["dgl", "ase"]),
+        ("figures.isgr_tables", ["torch"]),
     ],
 )
 def test_imports_point_one_way(module, forbidden):

@@ -30,6 +30,7 @@ def snakemake(tmp_path):
 
 def test_a_tiny_run_builds_both_figures_and_then_rests(snakemake, tmp_path):
     tiny = {"systems": ["circuit"], "methods": ["symdl", "flow", "auto"], "pairs": 500, "repaired": HURRIED}
+    tiny["isgr"] = {"graphs": 100, "epochs": 1, "trials": 1, "fixed_k": []}
     status, output = snakemake(**tiny)
     assert status == 0, output
     folder = tmp_path / "results" / "quick" / "sr"
@@ -38,6 +39,7 @@ def test_a_tiny_run_builds_both_figures_and_then_rests(snakemake, tmp_path):
     assert table.loc["auto", "exact"]
     assert "REDUCED SCALE" in (folder / "summary.txt").read_text()
     assert all((folder / f"fig{n}.{suffix}").stat().st_size > 5000 for n in (4, 5) for suffix in ("png", "pdf"))
+    assert "ISGR beats the controls" in (folder.parent / "isgr" / "nbody.md").read_text()
     assert "Nothing to be done" in snakemake(**tiny)[1]
 
     planned = snakemake("--dry-run", **tiny, seeds=[0, 1], other_penalties=[0.2])[1]
@@ -60,6 +62,19 @@ def test_the_benchmark_tallies_its_runs(snakemake, tmp_path):
     assert status == 0, output
     page = (tmp_path / "results/quick/sr/benchmark.md").read_text()
     assert all(text in page for text in ("REDUCED SCALE", "network dynamics | 9 of 10", "12 of 12", "sis, seed 100"))
+
+
+def test_a_users_model_gets_the_isgr_papers_tables_and_figures(snakemake, tmp_path):
+    (tmp_path / "own.py").write_text((REPOSITORY / "tests" / "clouds.py").read_text())
+    plan = {"graphs": 100, "epochs": 2, "trials": 1, "fixed_k": [], "seeds": [0], "tasks": ["newtonian"]}
+    plan |= {"probes": {"frames": 2}, "models": ["own:Pairwise"]}
+    status, output = snakemake("isgr_table1", "isgr_fig5", "isgr_fig6", "isgr_fig7", isgr=plan)
+    assert status == 0, output
+    folder = tmp_path / "results" / "quick" / "isgr"
+    assert all(text in (folder / "table1.md").read_text() for text in ("REDUCED SCALE", "own:Pairwise", "SDRF"))
+    assert pd.read_parquet(folder / "fig5.parquet").groupby("epoch")["strength"].sum().tolist() == pytest.approx([1, 1])
+    assert all((folder / f"fig{n}.png").stat().st_size > 5000 for n in (5, 6, 7))
+    assert "qm7.mat" in snakemake("isgr_fig10", "--dry-run")[1]
 
 
 def test_a_mistyped_key_is_refused_by_name(snakemake):

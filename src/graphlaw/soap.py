@@ -80,6 +80,8 @@ class Soap:
         for bank, stored in zip(self.banks, state["banks"], strict=True):
             for name in STATE:
                 setattr(bank, name, stored[name].to(bank.weights))
+            # Column by column, as eigh lays them out, or products with them would round differently.
+            bank.left, bank.right = (basis.mT.contiguous().mT for basis in (bank.left, bank.right))
 
     def zero_grad(self) -> None:
         for bank in self.banks:

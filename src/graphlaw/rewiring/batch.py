@@ -70,6 +70,17 @@ class Batch:
     def lengths(self) -> Tensor:
         return torch.linalg.vector_norm(self.offsets, dim=1, keepdim=True)
 
+    @cached_property
+    def directions(self) -> Tensor:
+        """Unit offsets, and zero between nodes in one place."""
+        return self.offsets / self.lengths.clamp(min=1e-12)
+
+    @cached_property
+    def along(self) -> Tensor:
+        """[edges, 2 · count]: the components of the sender's and the receiver's vectors along each edge."""
+        ends = torch.cat([self.vectors.index_select(0, end) for end in (self.sender, self.receiver)], dim=1)
+        return (ends * self.directions[:, None]).sum(2)
+
     def totals(self, values: Tensor) -> Tensor:
         """Node values summed over each graph."""
         return values.new_zeros(len(self.sizes), *values.shape[1:]).index_add(0, self.node_graph, values)

@@ -16,7 +16,7 @@ from graphlaw.rewiring.wiring import Wiring
 
 Call = Callable[[Any, Batch], Tensor]
 
-NODES_A_CALL = 2000  # so that a layer's edge values stay in the processor's cache
+NODES_A_CALL = 1500  # so that a layer's edge values stay in the processor's cache
 NODES_A_GPU_CALL = 100_000
 
 

@@ -6,7 +6,7 @@ from torch.nn.functional import silu
 
 from graphlaw.rewiring.batch import Batch
 from graphlaw.rewiring.dgl_backend import ops
-from graphlaw.rewiring.layers import DEPTH, WIDTH, PairInputs, Readout, VectorReadout, directions, normed
+from graphlaw.rewiring.layers import DEPTH, WIDTH, PairInputs, Readout, VectorReadout, normed
 from graphlaw.rewiring.spec import Spec
 
 STRIDE = 0.2  # how far coordinates move for each unit of output, so that the nodes keep their arrangement
@@ -23,7 +23,8 @@ class EGNN(nn.Module):
         self.messages = nn.ModuleList(Messages(size, spec.equivariant and depth > 0) for depth in range(DEPTH))
         # A vector output does not read the last layer's node update.
         self.updates = nn.ModuleList(Update() for _ in range(DEPTH - spec.equivariant))
-        self.pushes = nn.ModuleList(nn.Linear(WIDTH, 1 + spec.vectors) for _ in range(DEPTH * spec.equivariant))
+        self.pushes = nn.ModuleList(nn.Linear(WIDTH, 1) for _ in range(DEPTH * spec.equivariant))
+        self.drag = nn.Linear(WIDTH, spec.vectors) if spec.equivariant and spec.vectors else None
         self.readout = VectorReadout(spec) if spec.equivariant else Readout(spec)
 
     def forward(self, batch: Batch) -> Tensor:
@@ -34,10 +35,12 @@ class EGNN(nn.Module):
             state = normed(hidden)
             message = messages(batch, state, inputs, moved)
             if self.equivariant:
-                step = _displacement(batch, self.pushes[depth](message))
+                step = ops.copy_e_sum(batch.graph, batch.directions * self.pushes[depth](message))  # Eq. 4
                 moved = step if moved is None else moved + step
             if depth < len(self.updates):
                 hidden = hidden + self.updates[depth](state, ops.copy_e_sum(batch.graph, message))
+        if self.drag is not None:  # along the senders' own vectors, as friction or alignment is
+            moved = moved + ops.u_mul_e_sum(batch.graph, batch.vectors, self.drag(message)[:, :, None]).sum(1)
         return self.readout(batch, hidden, moved) if self.equivariant else self.readout(batch, hidden)
 
 
@@ -73,11 +76,3 @@ class Update(nn.Module):
 
     def forward(self, state: Tensor, heard: Tensor) -> Tensor:
         return self.output(silu(self.own(state) + self.heard(heard)))
-
-
-def _displacement(batch: Batch, pushes: Tensor) -> Tensor:
-    """Eq. 4: along each edge, and along the sender's vectors."""
-    step = ops.copy_e_sum(batch.graph, directions(batch.offsets, batch.lengths) * pushes[:, :1])
-    if batch.vectors.shape[1]:
-        step = step + ops.u_mul_e_sum(batch.graph, batch.vectors, pushes[:, 1:, None].contiguous()).sum(1)
-    return step

@@ -5,15 +5,14 @@ from itertools import combinations_with_replacement
 
 import numpy as np
 import torch
+from scipy.spatial.distance import cdist
 
 from graphlaw.formula.kernels import aggregate
 from graphlaw.graphs.batch import Floats, Graphs, Level
-from graphlaw.graphs.connect import Rule, nearby
-from graphlaw.graphs.sampling import head
 from graphlaw.rewiring.batch import Batch
 from graphlaw.rewiring.spec import Spec
 
-SAMPLE = 200_000  # nodes and edges, to learn scales from
+SAMPLE = 20_000  # nodes, to learn the range of distances from
 
 
 @dataclass(frozen=True)
@@ -31,11 +30,10 @@ class Encoding:
 
     @classmethod
     def learn(cls, train: Graphs, position: str | None, dropout: float) -> tuple["Encoding", Spec]:
-        sample = head(train, SAMPLE, SAMPLE)
         turning = {name: one.dim for name, one in train.schema.items() if one.dim > 1 and one.level != Level.EDGE}
         dim = train.schema[position].dim if position else next(iter(turning.values()), 1)
         sizes = {name: _size(train.values[name]) for name in turning if turning[name] == dim and name != position}
-        distances = _distances(sample, position) if position else (1.0, 1.0, 1.0)
+        distances = _distances(train, position) if position else (1.0, 1.0, 1.0)
         length = 10.0 ** round(np.log10(distances[1]))
         found = cls(position, length, dim, sizes, [], [], [], 1.0)
         found = replace(found, node_scales=_scales(found._of_nodes(train)), edge_scales=_scales(found._of_edges(train)))
@@ -136,16 +134,16 @@ def _standardised(features: Floats, scales: list[list[float]]) -> Floats:
     return (features[: len(scales)] - centres) / spreads
 
 
-def _distances(sample: Graphs, position: str) -> tuple[float, float, float]:
-    points = np.atleast_2d(sample.values[position])
-    sender, receiver = nearby(Rule("knn", 1), sample.node_graph, points)
-    nearest = np.linalg.norm(points[:, sender] - points[:, receiver], axis=0)
-    if not nearest.any():
+def _distances(train: Graphs, position: str) -> tuple[float, float, float]:
+    sizes, points = train.counts(Level.NODE, Level.GRAPH), np.atleast_2d(train.values[position]).T
+    ends = np.cumsum(sizes[: 1 + np.searchsorted(np.cumsum(sizes), SAMPLE)])
+    matrices = [cdist(one, one) for one in np.split(points, ends)[:-1]]
+    nearest = np.concatenate([one.min(axis=1, initial=np.inf, where=one > 0) for one in matrices])
+    if np.isinf(nearest).all():
         return 1.0, 1.0, 1.0
-    centres = aggregate("mean", points, sample.node_graph, len(sample.system))
-    radii = np.linalg.norm(points - centres[:, sample.node_graph], axis=0)
-    shortest, usual = np.quantile(nearest[nearest > 0], [0.001, 0.5])
-    return float(shortest), float(usual), max(2 * float(np.quantile(radii, 0.999)), float(usual))
+    shortest, usual = np.quantile(nearest[nearest < np.inf], [0.001, 0.5])
+    longest = np.quantile(np.concatenate([one.max(axis=1) for one in matrices]), 0.99)
+    return float(shortest), float(usual), float(max(longest, usual))
 
 
 def _rows(values: Floats) -> torch.Tensor:

@@ -4,7 +4,7 @@ import math
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import layer_norm, silu
+from torch.nn.functional import rms_norm, silu
 
 from graphlaw.rewiring.batch import Batch
 from graphlaw.rewiring.spec import Spec
@@ -14,11 +14,7 @@ BUMPS = 16
 
 
 def normed(hidden: Tensor) -> Tensor:
-    return layer_norm(hidden, (WIDTH,))
-
-
-def directions(offsets: Tensor, lengths: Tensor) -> Tensor:
-    return offsets / lengths.clamp(min=1e-12)
+    return rms_norm(hidden, (WIDTH,), eps=1e-5)
 
 
 class PairInputs(nn.Module):
@@ -41,12 +37,9 @@ class PairInputs(nn.Module):
     def forward(self, batch: Batch) -> Tensor:
         lengths = batch.lengths
         # The clamp keeps out denormal numbers, which are slow.
-        bumps = ((lengths + self.shift).log() / self.step - self.centres).square_().clamp_(max=20).neg_().exp_()
+        bumps = ((lengths + self.shift).log() / self.step - self.centres).square_().clamp_(max=20).mul_(-1.5).exp2_()
         parts = [bumps, lengths * (2 / self.longest), torch.ones_like(lengths), batch.edge_features]
-        if batch.vectors.shape[1]:
-            along = directions(batch.offsets, lengths)[:, :, None]
-            parts += [(batch.vectors.index_select(0, end) @ along)[:, :, 0] for end in (batch.sender, batch.receiver)]
-        return torch.cat(parts, dim=1)
+        return torch.cat([*parts, batch.along] if batch.vectors.shape[1] else parts, dim=1)
 
 
 class Readout(nn.Module):

@@ -4,7 +4,7 @@ import torch
 from torch import Tensor, nn
 
 from graphlaw.rewiring.batch import Batch
-from graphlaw.rewiring.layers import DEPTH, WIDTH, PairInputs, Readout, VectorReadout, directions, normed
+from graphlaw.rewiring.layers import DEPTH, WIDTH, PairInputs, Readout, VectorReadout, normed
 from graphlaw.rewiring.spec import Spec
 
 HEADS, FEED_FORWARD, BARS = 4, 128, (0.8, 1.6, 3.0, torch.inf)  # C.2
@@ -30,8 +30,7 @@ class Molformer(nn.Module):
         if self.pushes is None:
             return self.readout(batch, batch.unpadded(hidden))
         # Attention without a softmax, whose values are the directions to the other nodes.
-        along = directions(batch.offsets, batch.lengths)
-        along = batch.matrix(along if batch.weight is None else along * batch.weight[:, None])
+        along = batch.matrix(batch.directions if batch.weight is None else batch.directions * batch.weight[:, None])
         received = (self.pushes(batch, normed(hidden), pairs).mean(1)[..., None] * along).sum(2)
         return self.readout(batch, batch.unpadded(hidden), batch.unpadded(received))
 

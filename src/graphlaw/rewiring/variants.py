@@ -68,7 +68,10 @@ def variants(
 
 def _digl(rng: np.random.Generator) -> dict[str, Any]:
     """The ranges span Table 3, and reach down to graphs that stay sparse."""
-    sparse = [{"top": int(rng.choice([4, 8, 16, 32, 64]))}, {"epsilon": round(10 ** rng.uniform(-4, -1.5), 5)}]
+    sparse: list[dict[str, Any]] = [
+        {"top": int(rng.choice([4, 8, 16, 32, 64]))},
+        {"epsilon": round(10 ** rng.uniform(-4, -1.5), 5)},
+    ]
     return {"alpha": round(10 ** rng.uniform(-1.7, -0.3), 4)} | sparse[rng.integers(2)]
 
 
