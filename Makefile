@@ -4,7 +4,7 @@ PRESET ?= quick
 CONDA ?= $(firstword $(foreach tool,micromamba mamba conda,$(shell command -v $(tool))))
 BIN := .venv/bin
 
-.PHONY: setup run test lint pysr nd2py test-pysr
+.PHONY: setup run test lint pysr nd2py peers test-pysr
 
 setup: .venv/installed
 
@@ -41,6 +41,9 @@ nd2py: .venv/nd2py/installed
 .venv/nd2py/installed: envs/nd2py.yaml | setup
 	$(CONDA) env create --quiet --yes --prefix $(CURDIR)/.venv/nd2py --file envs/nd2py.yaml
 	touch $@
+
+peers: setup
+	$(BIN)/pip install --quiet --constraint envs/constraints.txt --editable '.[peers]'
 
 test-pysr: pysr
 	$(BIN)/pytest --quiet -m pysr

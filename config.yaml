@@ -33,7 +33,7 @@ presets:
       seeds: [0, 1, 2]
       graphs: 1500
       recipe: fast
-      epochs: 16
+      epochs: 12
       trials: 2
       fixed_k: [4, 8, 12]
       probes: {molecules: 10, frames: 30, subsets: 4096}

@@ -42,7 +42,7 @@ def timed(case, work, repeats=1):
         result = work()
         times.append(time.perf_counter() - start)
     megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1000
-    rows.append({"case": case, "seconds": round(np.median(times), 3), "peak_megabytes": megabytes})
+    rows.append({"case": case, "seconds": round(float(np.median(times)), 3), "peak_megabytes": megabytes})
     if isinstance(result, pd.DataFrame):
         rows[-1]["median_relative_stderr"] = round((result["stderr"] / result["strength"]).median(), 3)
     print(rows[-1], flush=True)

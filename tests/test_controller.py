@@ -4,6 +4,7 @@ import sys
 
 import pytest
 import torch
+from clouds import cloud, network
 
 from graphlaw import ISGR, InputError
 
@@ -37,6 +38,17 @@ def test_k_becomes_the_order_that_rose_most():
     resumed.load_state_dict(json.loads(json.dumps(controller.state_dict())))
     assert resumed.k == 8
     assert resumed.history.equals(controller.history)
+
+
+def test_a_new_k_is_not_taken_for_learning():
+    model = network("egnn", of_nodes=False, vectors=0)
+    graph = cloud([9])
+    controller = ISGR(model, [(graph.features, graph.positions)], k=2, threshold=0, interval=1)
+    controller.step(0)
+    model.embed.weight.data *= -1
+    assert controller.step(1) != 2
+    assert controller.step(2) == controller.history["k"].iloc[-8]
+    assert controller.history["rise"].iloc[-1] == 0
 
 
 def test_sampling_noise_never_changes_k():

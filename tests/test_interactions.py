@@ -138,9 +138,17 @@ def test_an_additive_function_has_no_strength(n, dtype):
         assert not strength(value, n, subsets=2**14)[["strength", "stderr", "strength_authors"]].any(axis=None)
 
 
-def test_a_weak_interaction_is_not_taken_for_rounding():
-    found = strength(lambda kept: 0.1 * kept.double().sum(1) + 1e-8 * (kept[:, 0] & kept[:, 1]).double(), 8)
-    np.testing.assert_allclose(found["strength"], 1 / 6, atol=1e-5)
+@pytest.mark.parametrize(
+    "value",
+    [
+        lambda kept: 0.1 * kept.double().sum(1) + 1e-8 * kept[:, :2].all(1).double(),
+        lambda kept: 1e6 + kept[:, :2].all(1).double(),
+        lambda kept: 10**7 + kept[:, :2].all(1),
+        lambda kept: [1e3 + 1e-4 * bool(row[:2].all()) for row in kept],
+    ],
+)
+def test_a_weak_interaction_is_not_taken_for_rounding(value):
+    np.testing.assert_allclose(strength(value, 8)["strength"], 1 / 6, atol=1e-5)
 
 
 def small_network(n, of_nodes):
@@ -184,6 +192,7 @@ def test_a_sum_over_pairs_has_no_many_body_share():
     for value in (of_nodes, of_graph):
         assert many_body_share([(value, 9)]) == 0
         assert many_body_share([(lambda kept, value=value: value(kept) ** 2, 9)]) > 0.1
+    assert np.isnan(many_body_share([(lambda kept: kept.all(1), 3)]))
 
 
 def test_expected_strength():
@@ -209,6 +218,8 @@ def test_normality_tells_normal_slopes_from_others():
     ("value", "n", "message"),
     [
         (lambda kept: kept.sum(), 5, "must have shape"),
+        (lambda kept: kept.sum(1).half(), 5, "half precision"),
+        (lambda kept: kept[:, :2].all(1), 260, "not additive, but none of the sampled pairs"),
         (lambda kept: kept.sum(1), 2, "at least 3 nodes"),
         (lambda kept: kept.sum(1), 5000, "from 2 to 1000 nodes"),
         (lambda kept: 1 / (kept.sum(1) - 1), 5, r"not finite when the nodes \[0\] are kept"),

@@ -5,14 +5,19 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+import torch
 from clouds import Pairwise
 
 import graphlaw
 from graphlaw import InputError
 from graphlaw.figures.isgr_tables import latex, markdown
+from graphlaw.results.isgr_strengths import strengths_by_epoch
 from graphlaw.results.rewirings import verdict
 from graphlaw.rewiring import trainer
+from graphlaw.rewiring.recipe import recipe_named
 from graphlaw.rewiring.task import Task
+from graphlaw.rewiring.training import Run, Setup
+from graphlaw.rewiring.variants import Variant
 
 STORED = Path(__file__).parent / "stored"
 train = partial(graphlaw.train, progress=False)
@@ -62,12 +67,12 @@ def test_test_targets_touch_nothing_but_the_test_error(bodies):
 
 
 def test_training_stops_early_and_keeps_the_best_epoch_with_its_k(bodies, monkeypatch):
-    errors = iter([3.0, 2.0, 1.0, *[5.0] * 99])
+    errors = iter([0.0, 3.0, 2.0, 1.0, *[5.0] * 99])  # the first names the run
     monkeypatch.setattr(trainer.Feed, "error", lambda *_: next(errors))
     monkeypatch.setattr(trainer.ISGR, "step", lambda _, epoch: 2 + epoch % 7)
     network = train(bodies, "acc", model=Pairwise, rewire="isgr", epochs=60)
     assert (len(network.history), network.epoch, network.wiring.k) == (33, 3, 4)
-    assert network.module.scale == network.moments[3]["weights"]["scale"] != network.moments[6]["weights"]["scale"]
+    assert network.module.scale == network.moments[3]["weights"]["scale"] != network.moments[10]["weights"]["scale"]
 
 
 @pytest.mark.parametrize(("model", "recipe"), [("egnn", "fast"), (Pairwise, "fast"), ("molformer", "paper")])
@@ -91,6 +96,39 @@ def test_a_killed_run_resumes_to_the_same_result(model, recipe, bodies, tmp_path
     assert resumed.scores == whole.scores
     assert resumed.strengths.equals(whole.strengths)
     assert not list(tmp_path.glob("checkpoint*"))
+
+
+def test_an_edited_model_is_another_run(bodies):
+    class Edited(Pairwise):
+        def __init__(self, spec, factor):
+            super().__init__(spec)
+            self.factor, self.lazy = factor, torch.nn.LazyLinear(1)
+
+        def forward(self, batch):
+            return self.factor * self.lazy(batch.features) * super().forward(batch)
+
+    task = Task.open(bodies, "acc")
+    runs = [Run(task, Variant(), Setup(partial(Edited, factor=k), recipe_named("fast", 1))) for k in (1, 1, 2)]
+    assert runs[0].name == runs[1].name != runs[2].name
+    assert runs[0].finish(None, None).epoch == 1
+
+
+def test_a_model_that_writes_into_its_batch_is_stopped(bodies):
+    class Careless(Pairwise):
+        def forward(self, batch):
+            batch.features.mul_(2)
+            return super().forward(batch)
+
+    with pytest.raises(InputError, match="in place"):
+        train(bodies, "acc", model=Careless)
+
+
+def test_figures_measure_graphs_past_18_nodes_where_there_are_no_others():
+    rng = np.random.default_rng(0)
+    nodes = pd.DataFrame(rng.normal(size=(570, 3)), columns=["pos_x", "pos_y", "y"])
+    nodes["graph"], nodes["node"] = np.divmod(np.arange(570), 19)
+    table = strengths_by_epoch(train(nodes, "y", epochs=1), Task.open(nodes, "y").split(0).validation, 2, 200)
+    assert table.groupby("epoch")["order"].max().to_dict() == {0: 19, 1: 19}
 
 
 def test_a_stored_name_is_never_imported(bodies, tmp_path):
@@ -150,10 +188,10 @@ def test_a_users_model_goes_through_the_whole_comparison_once(bodies, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("isgr", "expected"), [([0.9, 1.9], "yes"), ([0.5, 2.1], "unclear"), ([1.0, 2.0], "no"), ([0.5, 2.9], "no")]
+    ("isgr", "expected"), [([0.9, 1.9], "yes"), ([0.5, 1.9], "unclear"), ([1.0, 2.0], "no"), ([0.5, 2.9], "no")]
 )
 def test_whether_isgr_beats_the_controls(isgr, expected):
-    errors = {"isgr": isgr, "fixed": [1.0, 2.0], "full": [3.0, 3.0]}
+    errors = {"isgr": isgr, "fixed": [1.0, 2.0], "full": [3.0, 4.0]}
     rows = (
         pd.DataFrame(errors).rename_axis("seed").reset_index().melt("seed", var_name="method", value_name="test_error")
     )

@@ -76,6 +76,8 @@ def summary(table: pd.DataFrame) -> str:
     lines = ["order  strength    stderr"]
     for order, strength, error in table[["order", "strength", "stderr"]].itertuples(index=False):
         lines.append(f"{order:5}  {strength:8.4f}  {error:8.4f}  {'#' * round(40 * strength / largest)}".rstrip())
+    if np.isnan(share):
+        return "\n".join([*lines, "three nodes are too few to tell pairwise from many-body"])
     if not share:
         return "\n".join([*lines, "pairwise: what two nodes do together is the same in every context"])
     return "\n".join([*lines, f"many-body: {100 * share:.2g}% of what two nodes do together changes with the context"])

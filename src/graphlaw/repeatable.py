@@ -12,7 +12,7 @@ def repeatable(seed: int, threads: int = 1) -> Iterator[None]:
     former = torch.get_num_threads()
     torch.set_num_threads(threads)
     try:
-        with torch.random.fork_rng(devices=[]):
+        with torch.random.fork_rng(devices=range(torch.cuda.device_count() * torch.cuda.is_initialized())):
             torch.default_generator.manual_seed(seed)
             yield
     finally:

@@ -55,6 +55,8 @@ def holds_network(path: str | PathLike[str]) -> bool:
     """Whether `path` is what `train` wrote, rather than a law."""
     if all((Path(path) / name).exists() for name in (NETWORK_FILE, "law.json")):
         raise InputError(f"{path} holds both law.json and {NETWORK_FILE}: name one of them")
+    if not any(Path(path).glob("*.json")) and any(Path(path).glob("checkpoint-*.npz")):
+        raise InputError(f"the training in {path} is unfinished: run its command again")
     return Path(path).name == NETWORK_FILE or (Path(path) / NETWORK_FILE).exists()
 
 

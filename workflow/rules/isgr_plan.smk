@@ -1,5 +1,6 @@
 """Which of the ISGR paper's runs a preset asks for."""
 
+import sys
 from functools import cache
 
 from graphlaw.datasets.isgr_tasks import NODE_TASKS, SOURCES, located, most_nodes
@@ -9,8 +10,8 @@ from graphlaw.rewiring.variants import FIRST_K, variants
 
 ISGR = f"{ROOT}/isgr"
 TRAINING = "{task}/{model}/{variant}/seed{seed}"
-TASK_CODE = code("datasets/isgr_tasks.py", "datasets/molecule*.py", "datasets/springs.py", "datasets/systems.py")
-NETWORK_CODE = code("graphs", "interactions", "rewiring", "soap.py", "repeatable.py")
+TASK_CODE = code("graphs/tables.py", *(f"datasets/{name}.py" for name in ("isgr_tasks", "molecule*", "springs", "drawing", "systems")))
+NETWORK_CODE = code("graphs", "interactions", "rewiring", "soap.py", "repeatable.py", "storage.py", "formula/kernels.py")
 FIGURE_TASKS = {"fig5": ("qm8", "hamiltonian", "md", "newtonian"), "fig10": ("qm7",)}
 
 
@@ -91,9 +92,11 @@ def labelled_runs(wildcards):
 
 
 def model_code(wildcards):
-    """With the file of a user's own model, if it is in the working folder."""
-    own = Path(wildcards.model.partition("-")[0].replace(".", "/") + ".py")
-    return NETWORK_CODE + (hashlib.sha256(own.read_bytes()).hexdigest()[:16] if own.is_file() else "")
+    """With the file of a user's own model. It is looked up, not imported."""
+    name, own, _ = wildcards.model.partition("-")
+    stems = [Path(folder, *name.split(".")) for folder in (*sys.path, ".")] if own else []
+    files = [file for stem in stems for file in (stem / "__init__.py", stem.with_suffix(".py")) if file.is_file()]
+    return NETWORK_CODE + "".join(hashlib.sha256(file.read_bytes()).hexdigest()[:16] for file in files[:1])
 
 
 def isgr_minutes(usual):

@@ -13,6 +13,4 @@ model, probes, molecules = (
 network = load_network(snakemake.input.network, model, snakemake.config.get("device", "cpu"))
 validation = Task.open(snakemake.input.data, network.reading.target).split(network.origin["seed"]).validation
 count = probes["molecules" if molecules else "frames"]
-strengths_by_epoch(network, validation, count, probes["subsets"], molecules).to_parquet(
-    snakemake.output[0], index=False
-)
+strengths_by_epoch(network, validation, count, probes["subsets"]).to_parquet(snakemake.output[0], index=False)

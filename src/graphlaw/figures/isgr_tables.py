@@ -19,8 +19,8 @@ TITLES = {
 }
 LEGEND = (
     "Test MAE, mean ± standard deviation over seeds. Each seed picks a method's settings on its validation data. Edges"
-    " is the share of pairs joined (for +FA, before the last layer). ISGR beats the controls (yes) if it is below both"
-    " in every seed, and does not (no) if its mean is not below both."
+    " is the share of pairs joined (for +FA, before the last layer). ISGR beats the controls (yes) if a one-sided"
+    " paired t-test puts it below both at the 5% level, and does not (no) if its mean is not below both."
 )
 
 

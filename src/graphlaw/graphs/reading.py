@@ -12,6 +12,7 @@ from graphlaw.graphs.tables import Table
 LEVELS = {"nodes": Level.NODE, "edges": Level.EDGE, "graphs": Level.GRAPH, "static": Level.NODE}
 FIRST_AXIS = ("_x", " x", ".x")
 DIRECTIONS = ("directed", "undirected")
+HOW_TO_GIVE_POSITIONS = "beside the target, add the columns pos_x and pos_y (in 1-D, pos), or use --vector pos=x,y"
 
 log = logging.getLogger("graphlaw")
 
@@ -50,7 +51,7 @@ class Reading:
         columns = [str(name) for table in tables.values() for name in table.cells]
         for third in self._third_components():
             if (found := same_name(third, columns)) and not same_name(third, list(self.variables)):
-                raise InputError(f"the law was found on 2-D vectors, but the data has {found!r}")
+                raise InputError(f"this result comes from 2-D vectors, but the data has {found!r}")
 
     def _third_components(self) -> list[str]:
         planar = [column.components[0] for column in self.variables.values() if column.dim == 2]
@@ -152,7 +153,5 @@ def position_in(schema: Schema) -> str | None:
 
 def _position(schema: Schema) -> str:
     if (position := position_in(schema)) is None:
-        raise InputError(
-            "--connect needs positions: add the columns pos_x and pos_y, or name yours with --vector pos=x,y"
-        )
+        raise InputError(f"edges by distance need positions: {HOW_TO_GIVE_POSITIONS}; or give an edges table")
     return position

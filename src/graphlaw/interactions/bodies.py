@@ -12,15 +12,18 @@ DRAWS = 1000
 
 
 def many_body_share(samples: Sequence[tuple[Value, int]], seed: int = 0) -> float:
-    """Σ|Δ - Δ'| / Σ(|Δ| + |Δ'|) for the same pair in two random contexts: 0 if pairwise, and at most 1."""
+    """Σ|Δ - Δ'| / Σ(|Δ| + |Δ'|) for the same pair in two random contexts: 0 if pairwise, and at most 1.
+
+    NaN if every sample is too small to have two contexts.
+    """
     rng, changed, total = np.random.default_rng(seed), 0.0, 0.0
-    for value, n in samples:
-        game = Game(value, n)
+    games = [game for game in (Game(*sample) for sample in samples) if game.n > game.first_order]
+    for game in games:
         first, second = _node_effects(game, rng) if game.of_nodes else _pair_effects(game, rng)
         change = (first - second).abs()
         changed += float(change[change > game.rounding].sum())
         total += float(first.abs().sum() + second.abs().sum())
-    return changed / (total or 1.0)
+    return changed / (total or 1.0) if games else np.nan
 
 
 def _pair_effects(game: Game, rng: np.random.Generator) -> torch.Tensor:

@@ -26,7 +26,8 @@ class Game:
         self.n: int = int(n)
         self._rows = max(1, CELLS // self.n**2)
         self._largest: float = 0.0
-        self._single: bool = True
+        self._fits_single: bool = True
+        self._fills_single: bool = False
         self.of_nodes: bool = self(torch.ones(1, self.n, dtype=torch.bool)).ndim == 3
 
     @property
@@ -36,7 +37,7 @@ class Game:
     @property
     def rounding(self) -> float:
         """The size of a difference that rounding alone can explain, given the values so far."""
-        return ROUNDING[not self._single] * self._largest
+        return ROUNDING[not (self._fits_single and self._fills_single)] * self._largest
 
     def __call__(self, kept: Tensor) -> Tensor:
         return torch.cat([self._checked(part) for part in kept.split(self._rows)])
@@ -54,10 +55,12 @@ class Game:
 
     def _checked(self, kept: Tensor) -> Tensor:
         with torch.no_grad():
-            values = torch.as_tensor(self._value(kept.clone())).detach().cpu()
-        rows, shape = len(kept), list(values.shape)
-        if values.dtype not in (torch.float32, torch.float64):
-            values = values.double()
+            given = self._value(kept.clone())
+        values = given.detach().cpu() if isinstance(given, Tensor) else torch.tensor(np.asarray(given))
+        if values.dtype in (torch.float16, torch.bfloat16):
+            raise InputError("half precision cannot tell interactions from rounding: evaluate in float32")
+        rows, shape, whole = len(kept), list(values.shape), not values.is_floating_point()
+        values = values.double() if whole else values
         if shape in ([rows], [rows, 1]):
             values = values.flatten()
         elif shape[:2] == [rows, self.n] and len(shape) <= 3:
@@ -70,6 +73,9 @@ class Game:
             culprit = kept[~values.reshape(rows, -1).isfinite().all(1)][0]
             raise InputError(f"the value is not finite when the nodes {culprit.nonzero()[:, 0].tolist()} are kept")
         self._largest = max(self._largest, largest)
-        # A model in single precision stays one when its results are cast.
-        self._single = self._single and torch.equal(values.float().to(values), values)
+        # Values that were cast up from single precision fit it, and some use its last bit.
+        self._fits_single = self._fits_single and not whole and torch.equal(values.float().to(values), values)
+        self._fills_single = (
+            self._fills_single or values.dtype == torch.float32 or bool((values.float().view(torch.int32) & 1).any())
+        )
         return values

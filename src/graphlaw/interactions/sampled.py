@@ -21,6 +21,15 @@ def measure_by_sampling(game: Game, subsets: int, rng: Generator, guided: bool) 
     return _of_nodes(game, subsets, rng) if game.of_nodes else _of_graph(game, subsets, rng, guided)
 
 
+def looks_additive(game: Game, rng: Generator) -> bool:
+    """Whether f(S) + f(T) = f(S ∪ T) + f(S ∩ T) for some random sets, which tries all pairs at once."""
+    first, second = torch.from_numpy(
+        (rng.random((2, 32, game.n)) < 0.7) | (np.arange(game.n) == rng.integers(game.n, size=(32, 1)))
+    )
+    values = game(torch.stack([first & second, first, second, first | second], dim=1).flatten(0, 1))
+    return bool(second_difference(values).abs().max() <= 4 * game.rounding)
+
+
 def corners(contexts: NDArray[np.bool_], pairs: Ints) -> torch.Tensor:
     """Δf's four subsets for each context and pair, next to each other: with neither, with i, with j, with both."""
     kept, rows = np.repeat(contexts[:, None], 4, axis=1), np.arange(len(pairs))

@@ -9,7 +9,7 @@ from graphlaw.errors import InputError
 from graphlaw.interactions.exact import measure_exactly
 from graphlaw.interactions.game import Game, Value
 from graphlaw.interactions.measurement import Measurement, pooled
-from graphlaw.interactions.sampled import measure_by_sampling
+from graphlaw.interactions.sampled import looks_additive, measure_by_sampling
 
 EXACT_UP_TO = 18  # nodes
 SAMPLED_SUBSETS = 100_000
@@ -43,11 +43,12 @@ def measure(
 def _measure(game: Game, subsets: int | None, rng: np.random.Generator, guided: bool) -> Measurement:
     if game.n < game.first_order:
         raise InputError("strengths at graph level start at order 3, so they need at least 3 nodes")
-    if 2**game.n <= (subsets or 2**EXACT_UP_TO):
-        found = measure_exactly(game)
-    else:
-        found = measure_by_sampling(game, subsets or SAMPLED_SUBSETS, rng, guided)
+    exact = 2**game.n <= (subsets or 2**EXACT_UP_TO)
+    found = measure_exactly(game) if exact else measure_by_sampling(game, subsets or SAMPLED_SUBSETS, rng, guided)
     # Normalising would blow up the rounding errors of an additive function.
     if found.absolute.max() <= game.rounding:
+        if guided and not (exact or game.of_nodes or looks_additive(game, rng)):
+            enough = f"subsets={min(6 * game.n**2, MOST_SUBSETS)}"
+            raise InputError(f"the function is not additive, but none of the sampled pairs interact: try {enough}")
         return Measurement.exact(game.n, *np.zeros((2, len(found.absolute))))
     return found

@@ -3,7 +3,6 @@
 import numpy as np
 import pandas as pd
 
-from graphlaw.errors import InputError
 from graphlaw.graphs.batch import Graphs, Ints, Level
 from graphlaw.interactions.measurement import pooled
 from graphlaw.interactions.strengths import measure
@@ -19,15 +18,12 @@ def best_predicted(network: Network, validation: Graphs, count: int) -> Ints:
     misses = np.abs(network.guess(validation) - validation.target).mean(axis=0)
     owner, sizes = validation.owner(validation.target_level, Level.GRAPH), validation.counts(Level.NODE, Level.GRAPH)
     ranked = np.argsort(np.bincount(owner, misses) / np.bincount(owner), kind="stable")
-    ranked = ranked[(sizes[ranked] >= FEWEST_NODES) & (sizes[ranked] <= MOST_NODES)]
-    if not len(ranked):
-        raise InputError(f"no validation graph has {FEWEST_NODES} to {MOST_NODES} nodes")
-    return ranked[:count]
+    # ISO17's molecules all have 19 atoms.
+    outside = np.maximum(np.maximum(FEWEST_NODES - sizes, sizes - MOST_NODES), 0)[ranked]
+    return ranked[outside == outside.min()][:count]
 
 
-def strengths_by_epoch(
-    network: Network, validation: Graphs, count: int, subsets: int | None, molecules: bool
-) -> pd.DataFrame:
+def strengths_by_epoch(network: Network, validation: Graphs, count: int, subsets: int | None) -> pd.DataFrame:
     """Of the untrained network and the best; under ISGR, of a few of those that it measured."""
     kept = np.array(sorted(network.moments))
     epochs = kept[np.unique(np.linspace(0, len(kept) - 1, SHOWN_EPOCHS).round().astype(int))].tolist()
@@ -37,6 +33,6 @@ def strengths_by_epoch(
         then = network.at(epoch)
         with repeatable(0):
             found = measure([(then.value(probe), probe.rows(Level.NODE)) for probe in probes], subsets)
-        table = pooled(found, MOLECULE_GRID if molecules else None)
+        table = pooled(found, MOLECULE_GRID if np.ptp(validation.counts(Level.NODE, Level.GRAPH)) else None)
         tables.append(table.assign(epoch=epoch, k=then.wiring.k, samples=len(probes)))
     return pd.concat(tables, ignore_index=True)

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
+from scipy.special import stdtrit
 
 from graphlaw.rewiring.variants import CONTROLS, SETTINGS
 from graphlaw.storage import NETWORK_FILE
@@ -47,12 +48,15 @@ def steps_table(trials: pd.DataFrame, folders: Iterable[str | Path]) -> pd.DataF
 
 
 def verdict(rows: pd.DataFrame) -> str | None:
-    """Of one task and model. "yes" if ISGR's test error is below both controls' in each of at least two seeds, "no" if
-    its mean is not below both, and else "unclear". None without these methods."""
+    """Whether ISGR's test error is below both controls', for one task and model; None without these methods.
+
+    "yes" takes a one-sided paired t-test over seeds against each, and "no" a mean that is not below both.
+    """
     errors = rows[rows["chosen"]].pivot_table(index="seed", columns="method", values="test_error")
     if not {"isgr", *CONTROLS} <= set(errors):
         return None
     gains = errors[list(CONTROLS)].sub(errors["isgr"], axis="index")
     if not (gains.mean() > 0).all():
         return "no"
-    return "yes" if len(gains) > 1 and (gains > 0).all(axis=None) else "unclear"
+    significant = gains.mean() > gains.sem() * float(stdtrit(len(gains) - 1, 0.95))
+    return "yes" if significant.all() else "unclear"

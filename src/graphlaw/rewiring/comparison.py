@@ -15,7 +15,7 @@ from graphlaw.results.rewirings import trials_table
 from graphlaw.rewiring.recipe import recipe_named
 from graphlaw.rewiring.spec import Factory, name_of
 from graphlaw.rewiring.task import Task
-from graphlaw.rewiring.training import Setup, run, run_name
+from graphlaw.rewiring.training import Run, Setup
 from graphlaw.rewiring.variants import Variant, variants
 from graphlaw.storage import NETWORK_FILE
 
@@ -48,16 +48,17 @@ def compare(
     planned = [
         (setup, method, name, variant)
         for setup in setups
-        for method, runs in variants(start, task.sizes.max(), trials, setup.seed, positions=bool(task.position)).items()
+        for method, runs in variants(start, task.sizes.max(), trials, setup.seed, with_k=not task.against_isgr).items()
         for name, variant in runs.items()
     ]
     done = []
     with Monitor(progress) as monitor:
         for setup, method, name, variant in monitor.track(planned, "comparing", len(planned)):
-            wiring = task.wiring(setup.attends, variant)
-            folder = Path(out) / "runs" / f"{name}-seed{setup.seed}-{run_name(task, wiring, setup)}"
+            run = Run(task, variant, setup)
+            # Methods may share a run, which then has one name.
+            folder = Path(out) / "runs" / f"{name}-seed{setup.seed}-{run.name}"
             if not all((folder / file).exists() for file in (NETWORK_FILE, "weights.npz", "history.parquet")):
-                run(task, wiring, setup, folder, folder, monitor)
+                run.finish(folder, folder, monitor)
             labels = {"task": task.reading.target, "model": name_of(model), "method": method, "seed": setup.seed}
             done.append((labels | {"run": folder.name}, folder))
     table = trials_table(done)

@@ -43,6 +43,7 @@ class ISGR:
         self._model, self._call, self._interval, self._subsets, self._seed = model, call, interval, subsets, seed
         self._n, self._wiring = sizes[0], Wiring("knn", k, threshold=threshold)
         self._steps: list[dict[str, Any]] = []
+        self._before: list[float] = []
 
     @property
     def k(self) -> int:
@@ -52,19 +53,23 @@ class ISGR:
         """Epochs count from 0. Every `interval` of them, k becomes the order whose strength rose most, up to n - 1."""
         if epoch % self._interval or (self._steps and self._steps[-1]["epoch"] == epoch):
             return self.k
-        samples = [(value_of(self._model, probe, self._wiring, self._call), self._n) for probe in self._probes]
-        table = pooled(measure(samples, self._subsets, self._seed, guided=False))
+        table = self._measure()
         orders, strengths = table["order"].tolist(), table["strength"].tolist()
-        best, rise = None, None
-        # A model that starts out additive has no strengths to compare with.
-        if self._steps and any(self._steps[-1]["strength"]):
-            rises = np.subtract(strengths, self._steps[-1]["strength"])
+        best, rise, former = None, None, self.k
+        if any(self._before):  # a model that starts out additive has no strengths to compare with
+            rises = np.subtract(strengths, self._before)
             best, rise = orders[int(rises.argmax())], float(rises.max())
             if rise > 0 and rise >= self._wiring.threshold:
                 self._wiring = replace(self._wiring, k=min(best, self._n - 1))
+        # A new k moves the strengths by itself, and the next step would take that for learning.
+        self._before = strengths if self.k == former else self._measure()["strength"].tolist()
         step = {"epoch": epoch, "order": orders, "strength": strengths, "best_order": best, "rise": rise, "k": self.k}
         self._steps.append(step)
         return self.k
+
+    def _measure(self) -> pd.DataFrame:
+        samples = [(value_of(self._model, probe, self._wiring, self._call), self._n) for probe in self._probes]
+        return pooled(measure(samples, self._subsets, self._seed, guided=False))
 
     @property
     def history(self) -> pd.DataFrame:
@@ -75,7 +80,8 @@ class ISGR:
 
     def state_dict(self) -> dict[str, Any]:
         """Plain numbers and lists, to keep in a checkpoint."""
-        return {"k": self.k, "steps": list(self._steps)}
+        return {"k": self.k, "steps": list(self._steps), "before": self._before}
 
     def load_state_dict(self, state: dict[str, Any]) -> None:
         self._wiring, self._steps = replace(self._wiring, k=state["k"]), list(state["steps"])
+        self._before = state["before"]

@@ -1,10 +1,6 @@
 """The one place that imports DGL."""
 
-import os
-
 from graphlaw.errors import InputError
-
-os.environ.setdefault("DGLBACKEND", "pytorch")  # or DGL writes a file into the user's home, and says so
 
 try:
     import dgl

@@ -1,6 +1,7 @@
 """A trained network, and its folder. What one release stored, every later one opens."""
 
 import json
+import logging
 from collections.abc import Mapping
 from copy import deepcopy
 from dataclasses import asdict, dataclass, replace
@@ -24,7 +25,7 @@ from graphlaw.interactions.game import Value
 from graphlaw.repeatable import repeatable
 from graphlaw.rewiring.dropping import value_of
 from graphlaw.rewiring.encoding import Encoding
-from graphlaw.rewiring.spec import BACKBONES, Factory, Spec, factory_of
+from graphlaw.rewiring.spec import BACKBONES, Factory, Spec, factory_of, name_of
 from graphlaw.rewiring.task import assembled, chunks
 from graphlaw.rewiring.tensor_file import read_tensors, write_tensors
 from graphlaw.rewiring.trainer import predicted
@@ -33,6 +34,8 @@ from graphlaw.storage import NETWORK_FILE, check_format, named_errors, reading_f
 
 FORMAT = 1
 TABLES = ("history", "strengths")
+
+log = logging.getLogger("graphlaw")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -125,10 +128,12 @@ def load_network(path: str | PathLike[str], model: str | Factory | None = None, 
             model = str(stored["origin"]["model"])
             if model not in BACKBONES:
                 raise InputError(f"it was trained with the model {model!r}: name that with --model")
+        if name_of(model) != stored["origin"]["model"]:
+            log.warning("the network was trained as %r, and is opened as %r", stored["origin"]["model"], name_of(model))
         spec = Spec(**stored["spec"] | {"distances": tuple(stored["spec"]["distances"])})
         parts = reading_from(stored["reading"]), Encoding(**stored["encoding"]), spec, Wiring(**stored["wiring"])
         scores = {name: np.nan if score is None else float(score) for name, score in stored["scores"].items()}
-        moments = read_tensors(file.with_name("weights.npz"))
+        moments = read_tensors(file.with_name("weights.npz"), advice="train again")
         weights = moments[stored["epoch"]]["weights"]
     with repeatable(0):
         module = factory_of(model)(spec)

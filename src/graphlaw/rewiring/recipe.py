@@ -6,7 +6,7 @@ from graphlaw.errors import InputError
 
 NODE_EPOCHS = 8_000_000  # the default budget, which takes a few minutes on one core
 FEWEST_EPOCHS, MOST_EPOCHS = 5, 200
-MEASUREMENTS = 10  # of ISGR in a run, unless the recipe says how often
+MEASUREMENTS = 6  # of ISGR in a run, unless the recipe says how often
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,11 @@ class Recipe:
     def sized(self, nodes: int) -> "Recipe":
         """With the epochs and the interval that suit training data of so many nodes, where they are open."""
         epochs = self.epochs or min(max(round(NODE_EPOCHS / nodes), FEWEST_EPOCHS), MOST_EPOCHS)
-        return replace(self, epochs=epochs, interval=self.interval or max(1, round(epochs / MEASUREMENTS)))
+        # While the rate is still high, a pause in the validation error says little.
+        patience = self.patience if self.printed else max(self.patience, epochs // 2)
+        return replace(
+            self, epochs=epochs, interval=self.interval or max(1, round(epochs / MEASUREMENTS)), patience=patience
+        )
 
 
 RECIPES = {

@@ -38,12 +38,6 @@ def name_of(model: str | Factory) -> str:
     return model.lower() if model.lower() in BACKBONES else model
 
 
-def source_of(model: str | Factory) -> bytes:
-    """The file that defines a model, so that a run can tell when it has been edited."""
-    file = getattr(sys.modules.get(factory_of(model).__module__), "__file__", None)
-    return Path(file).read_bytes() if file and Path(file).is_file() else b""
-
-
 def factory_of(model: str | Factory) -> Factory:
     """A built-in name, or module:factory with the module installed or in the working folder."""
     if isinstance(model, nn.Module):

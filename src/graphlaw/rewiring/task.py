@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from statistics import median_low
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from graphlaw.errors import InputError
 from graphlaw.graphs.assemble import Assembly, assemble
 from graphlaw.graphs.batch import Graphs, Ints, Level
 from graphlaw.graphs.connect import Rule
-from graphlaw.graphs.reading import DIRECTIONS, Reading, position_in, understand
+from graphlaw.graphs.reading import DIRECTIONS, HOW_TO_GIVE_POSITIONS, Reading, position_in, understand
 from graphlaw.graphs.split import Split, split
 from graphlaw.graphs.tables import Data, Table, read_tables
 from graphlaw.interactions.game import MOST_NODES
@@ -54,6 +55,12 @@ class Task:
     def sizes(self) -> Ints:
         return self.graphs.counts(Level.NODE, Level.GRAPH)
 
+    @property
+    def against_isgr(self) -> str | None:
+        if self.position is None:
+            return f"ISGR needs positions: {HOW_TO_GIVE_POSITIONS}"
+        return "ISGR needs graphs of at least 3 nodes" if median_low(self.sizes) < 3 else None
+
     def split(self, seed: int) -> Split:
         return split(self.graphs, seed, HELD_OUT)
 
@@ -64,8 +71,8 @@ class Task:
         if attends and rule and not (self.connect or variant.connect or variant.rewire in ("digl", "sdrf")):
             edges = "full"
         if variant.rewire == "isgr":
-            if self.position is None:
-                raise InputError("ISGR needs positions: add the columns pos_x and pos_y, or use --vector pos=x,y")
+            if self.against_isgr:
+                raise InputError(self.against_isgr)
             edges, k = "knn", max(1, int(self.sizes.max()) - 1) if edges == "full" else k
         if variant.rewire == "fa" and edges == "full":
             raise InputError("+FA changes nothing where all nodes are joined already: add --connect knn:K")

@@ -28,7 +28,7 @@ def write_tensors(state: Any, path: Path) -> None:
         np.savez(scratch, outline=np.frombuffer(text.encode(), np.uint8), **arrays)
 
 
-def read_tensors(path: Path) -> Any:
+def read_tensors(path: Path, advice: str) -> Any:
     try:
         with np.load(path, allow_pickle=False) as arrays:
             return json.loads(
@@ -38,4 +38,4 @@ def read_tensors(path: Path) -> Any:
                 ),
             )
     except (BadZipFile, KeyError, ValueError, EOFError, TypeError):
-        raise InputError(f"{path} is damaged, or is not one of graphlaw's tensor files") from None
+        raise InputError(f"{path} is damaged: {advice}") from None

@@ -29,6 +29,7 @@ from graphlaw.rewiring.wiring import Wiring
 CHECKPOINT_EVERY = 5.0  # seconds, at the end of an epoch
 CACHED_EDGES, MOST_EDGES = 20_000_000, 200_000_000
 PROBES, SUBSETS_A_PROBE, MOST_SUBSETS = 16, 1024, 65_536  # of one ISGR measurement
+SUBSETS_A_GRAPH = 0.7
 
 
 class Feed:
@@ -97,7 +98,7 @@ class Trainer:
     def run(self, checkpoint: Path | None, monitor: Monitor) -> Progress:
         """Afterwards the module has the weights of its best epoch, and `wiring` the k that belongs to them."""
         if checkpoint is not None and checkpoint.exists():
-            self._restore(read_tensors(checkpoint))
+            self._restore(read_tensors(checkpoint, advice="delete it to train from the start"))
         progress, saved = self.progress, time.monotonic()
         epochs = range(len(progress.history), self.recipe.epochs)
         for epoch in monitor.track(epochs, "training", len(epochs)):
@@ -146,9 +147,9 @@ class Trainer:
         return {"weights": weights, "k": self.wiring.k}
 
     def _controller(self, train: Graphs, encoding: Encoding) -> ISGR:
-        """A measurement has a subset for each graph trained since the last, which keeps its share of the time small."""
+        """The subsets of a measurement grow with the training in between, which keeps their share of the time small."""
         sizes = train.counts(Level.NODE, Level.GRAPH)
-        subsets = min(len(sizes) * self.recipe.interval, MOST_SUBSETS)
+        subsets = min(math.ceil(SUBSETS_A_GRAPH * len(sizes) * self.recipe.interval), MOST_SUBSETS)
         chosen = np.flatnonzero(sizes == median_low(sizes))[: np.clip(subsets // SUBSETS_A_PROBE, 1, PROBES)]
         probes = [encoding.batch(train.take(place)) for place in chosen[:, None]]
         wiring, interval, each = self.wiring, self.recipe.interval, subsets // len(probes)
@@ -170,7 +171,10 @@ class Trainer:
 
 
 def predicted(module: nn.Module, batch: Batch, shape: tuple[int, ...]) -> Tensor:
+    versions = [(part, part._version) for part in vars(batch).values() if isinstance(part, Tensor)]
     output = module(batch)
+    if any(part._version != version for part, version in versions):
+        raise InputError("the network changes its batch in place, but batches are used again: clone the tensor first")
     if not isinstance(output, Tensor) or output.shape not in (shape, shape[:1] if shape[1] == 1 else None):
         got = list(output.shape) if isinstance(output, Tensor) else type(output).__name__
         raise InputError(f"the network must return a tensor of shape {list(shape)} for this batch, and gave {got}")

@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from importlib.metadata import version
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -14,6 +15,7 @@ from torch import nn
 
 from graphlaw.errors import InputError
 from graphlaw.files import check_writable
+from graphlaw.graphs.sampling import head
 from graphlaw.graphs.split import Split
 from graphlaw.graphs.tables import Data
 from graphlaw.monitor import Monitor
@@ -21,17 +23,16 @@ from graphlaw.repeatable import repeatable
 from graphlaw.rewiring.encoding import Encoding
 from graphlaw.rewiring.network import Network, device_named
 from graphlaw.rewiring.recipe import Recipe, recipe_named
-from graphlaw.rewiring.spec import Factory, Spec, factory_of, name_of, source_of
+from graphlaw.rewiring.spec import Factory, Spec, factory_of, name_of
 from graphlaw.rewiring.task import Task
 from graphlaw.rewiring.trainer import Feed, Trainer
 from graphlaw.rewiring.variants import Variant
-from graphlaw.rewiring.wiring import Wiring
 from graphlaw.settings import LARGEST
 
 
 @dataclass(frozen=True)
 class Setup:
-    """What the runs of a comparison share."""
+    """All of a run but its data and its edges."""
 
     model: str | Factory
     recipe: Recipe
@@ -78,63 +79,51 @@ def train(
         check_writable(folder)
     task = Task.open(data, target, directed, connect, vectors)
     with Monitor(progress) as monitor:
-        return run(task, task.wiring(setup.attends, variant), setup, folder, folder, monitor)
+        return Run(task, variant, setup).finish(folder, folder, monitor)
 
 
-def run_name(task: Task, wiring: Wiring, setup: Setup) -> str:
-    """Other data or other settings get another name, and so neither read nor replace this run's checkpoint."""
-    identity = (task.digest, wiring, name_of(setup.model), setup.recipe, setup.seed, source_of(setup.model))
-    return hashlib.sha256(repr(identity).encode()).hexdigest()[:16]
+class Run:
+    """A network ready to be trained. Other data, settings or weights give another `name`, and so another checkpoint."""
 
+    def __init__(self, task: Task, variant: Variant, setup: Setup) -> None:
+        self.task, self.setup, self.wiring = task, setup, task.wiring(setup.attends, variant)
+        self.data, self.device = task.split(setup.seed), device_named(setup.device)
+        self.recipe = setup.recipe.sized(len(self.data.train.node_graph))
+        self.encoding, self.spec = Encoding.learn(self.data.train, task.position, self.recipe.dropout)
+        with repeatable(setup.seed):
+            self.module = factory_of(setup.model)(self.spec)
+            if not (isinstance(self.module, nn.Module) and any(one.requires_grad for one in self.module.parameters())):
+                raise InputError(f"{name_of(setup.model)} must return a torch.nn.Module that has parameters to train")
+            self.module.to(self.device, torch.float32).train()
+            # A first call gives lazy layers their shapes, and its result changes with almost any edit of the model.
+            first = Feed(head(self.data.train, 100, 1000), self.encoding, self.recipe.batch, self.device)
+            behaviour = f"{first.error(self.module, self.wiring):.5g}"
+        identity = (task.digest, self.wiring, self.recipe, setup.seed, str(self.module), behaviour, version("graphlaw"))
+        self.name = hashlib.sha256(repr(identity).encode()).hexdigest()[:16]
 
-def run(
-    task: Task,
-    wiring: Wiring,
-    setup: Setup,
-    out: Path | None = None,
-    checkpoints: Path | None = None,
-    monitor: Monitor | None = None,
-) -> Network:
-    data, name = task.split(setup.seed), run_name(task, wiring, setup)
-    recipe = setup.recipe.sized(len(data.train.node_graph))
-    encoding, spec = Encoding.learn(data.train, task.position, recipe.dropout)
-    checkpoint = checkpoints and checkpoints / f"checkpoint-{name}.npz"
-    with repeatable(setup.seed, setup.threads):
-        module = _built(setup, spec)
-        trainer = Trainer(module, data, encoding, wiring, recipe, setup.seed)
-        found = trainer.run(checkpoint, monitor or Monitor())
-        test = Feed(data.test, encoding, recipe.batch, device_named(setup.device))  # its only use
-        scores = {"validation_error": found.best_error}
-        scores |= {"test_error": test.error(module, trainer.wiring) * encoding.target_scale}
-        scores |= _trivial_errors(data, encoding, spec) | {"density": trainer.validation.density(trainer.wiring)}
-    origin = {"model": name_of(setup.model), "seed": setup.seed, "recipe": vars(recipe), "run": name}
-    history = pd.DataFrame(found.history).astype({"k": "Int64"})
-    strengths = trainer.controller.history if trainer.controller else None
-    network = Network(
-        module.eval(),
-        task.reading,
-        encoding,
-        spec,
-        trainer.wiring,
-        scores,
-        origin,
-        found.best,
-        found.moments,
-        history,
-        strengths,
-    )
-    if out is not None:
-        network.save(out)
-    if checkpoint:
-        checkpoint.unlink(missing_ok=True)
-    return network
-
-
-def _built(setup: Setup, spec: Spec) -> nn.Module:
-    module = factory_of(setup.model)(spec)
-    if not (isinstance(module, nn.Module) and any(one.requires_grad for one in module.parameters())):
-        raise InputError(f"{name_of(setup.model)} must return a torch.nn.Module that has parameters to train")
-    return module.to(device_named(setup.device), torch.float32).train()
+    def finish(self, out: Path | None, checkpoints: Path | None, monitor: Monitor | None = None) -> Network:
+        setup, module, encoding = self.setup, self.module, self.encoding
+        checkpoint = checkpoints and checkpoints / f"checkpoint-{self.name}.npz"
+        with repeatable(setup.seed, setup.threads):
+            trainer = Trainer(module, self.data, encoding, self.wiring, self.recipe, setup.seed)
+            found = trainer.run(checkpoint, monitor or Monitor())
+            test = Feed(self.data.test, encoding, self.recipe.batch, self.device)
+            scores = {
+                "validation_error": found.best_error,
+                "test_error": test.error(module, trainer.wiring) * encoding.target_scale,
+                **_trivial_errors(self.data, encoding, self.spec),
+                "density": trainer.validation.density(trainer.wiring),
+            }
+        origin = {"model": name_of(setup.model), "seed": setup.seed, "recipe": vars(self.recipe)}
+        described = self.task.reading, encoding, self.spec, trainer.wiring, scores, origin
+        history = pd.DataFrame(found.history).astype({"k": "Int64"})
+        strengths = trainer.controller.history if trainer.controller else None
+        network = Network(module.eval(), *described, found.best, found.moments, history, strengths)
+        if out is not None:
+            network.save(out)
+        if checkpoint:
+            checkpoint.unlink(missing_ok=True)
+        return network
 
 
 def _trivial_errors(data: Split, encoding: Encoding, spec: Spec) -> dict[str, float]:

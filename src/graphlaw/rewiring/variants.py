@@ -43,7 +43,7 @@ def variants(
     seed: int,
     fixed_k: Sequence[int] = FIXED_K,
     printed: Mapping[str, Mapping[str, Any]] | None = None,
-    positions: bool = True,
+    with_k: bool = True,
 ) -> dict[str, dict[str, Variant]]:
     """For each method, its runs by name. `start` is the usual edges: "given", "full" or "knn:K".
 
@@ -62,7 +62,7 @@ def variants(
         for rewire, settings in searched.items()
     }
     found |= {"none": {start.replace(":", ""): Variant()}, "fa": {"fa": Variant("fa")}, "fixed": fixed, "full": full}
-    left_out = ["fa"] * (start == "full") + ["isgr", "fixed"] * (not positions)
+    left_out = ["fa"] * (start == "full") + ["isgr", "fixed"] * (not with_k)
     return {method: found[method] for method in METHODS if method not in left_out}
 
 
