@@ -12,7 +12,7 @@ from graphlaw.interactions.measurement import Measurement, pooled
 from graphlaw.interactions.sampled import looks_additive, measure_by_sampling
 
 EXACT_UP_TO = 18  # nodes
-SAMPLED_SUBSETS = 100_000
+SAMPLED_SUBSETS = 75_000
 MOST_SUBSETS = 2**22
 
 
