@@ -30,7 +30,7 @@ presets:
       reduced_scale: true
       tasks: &tasks [newtonian, md, hamiltonian, qm7, qm8]
       models: &models [egnn, molformer]
-      seeds: [0, 1, 2]
+      seeds: [0, 1]
       graphs: 1500
       recipe: fast
       epochs: 12

@@ -52,6 +52,7 @@ def _blocks(table: pd.DataFrame) -> Iterator[tuple[str, list[list[str]]]]:
     """For each task, its title and its rows of cells."""
     for _, runs in table[table["chosen"]].groupby("task", sort=False):
         methods = [method for method in TITLES if method in set(runs["method"])]
+        title = str(runs["data" if "data" in runs else "task"].iloc[0])
         once = runs.drop_duplicates("seed")
         trivial = {"Trivial: zero" if runs["vector"].iloc[0] else "Trivial: the median": "constant_error"}
         trivial |= {} if runs["vector"].iloc[0] else {"Trivial: a linear fit": "linear_error"}
@@ -62,9 +63,9 @@ def _blocks(table: pd.DataFrame) -> Iterator[tuple[str, list[list[str]]]]:
             columns.append([model_title(str(model)), *map(_spread, errors), verdict(own) or "-"])
             columns.append(["Edges", *(f"{rows['density'].mean():.2f}" if len(rows) else "-" for rows in each)])
             if "paper_mean" in own and own["paper_mean"].notna().any():
-                columns.append(["Paper", *map(_printed, each)])
+                columns.append(["Paper" + ", on other data" * ("STAND-IN" in title), *map(_printed, each)])
         rows = [[column[row] if row < len(column) else "" for column in columns] for row in range(len(columns[0]))]
-        yield str(runs["data" if "data" in runs else "task"].iloc[0]), rows
+        yield title, rows
 
 
 def _spread(errors: pd.Series) -> str:

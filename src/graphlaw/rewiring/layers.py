@@ -4,7 +4,7 @@ import math
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import rms_norm, silu
+from torch.nn.functional import silu
 
 from graphlaw.rewiring.batch import Batch
 from graphlaw.rewiring.spec import Spec
@@ -14,7 +14,8 @@ BUMPS = 16
 
 
 def normed(hidden: Tensor) -> Tensor:
-    return rms_norm(hidden, (WIDTH,), eps=1e-5)
+    """By the root mean square. DGL's CUDA build comes with a torch that has no rms_norm."""
+    return hidden * (hidden.square().mean(-1, keepdim=True) + 1e-5).rsqrt()
 
 
 class PairInputs(nn.Module):

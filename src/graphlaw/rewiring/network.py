@@ -25,10 +25,10 @@ from graphlaw.interactions.game import Value
 from graphlaw.repeatable import repeatable
 from graphlaw.rewiring.dropping import value_of
 from graphlaw.rewiring.encoding import Encoding
+from graphlaw.rewiring.feed import predicted
 from graphlaw.rewiring.spec import BACKBONES, Factory, Spec, factory_of, name_of
 from graphlaw.rewiring.task import assembled, chunks
 from graphlaw.rewiring.tensor_file import read_tensors, write_tensors
-from graphlaw.rewiring.trainer import predicted
 from graphlaw.rewiring.wiring import Wiring
 from graphlaw.storage import NETWORK_FILE, check_format, named_errors, reading_from, stored_reading
 

@@ -21,11 +21,12 @@ from graphlaw.graphs.tables import Data
 from graphlaw.monitor import Monitor
 from graphlaw.repeatable import repeatable
 from graphlaw.rewiring.encoding import Encoding
+from graphlaw.rewiring.feed import Feed
 from graphlaw.rewiring.network import Network, device_named
 from graphlaw.rewiring.recipe import Recipe, recipe_named
 from graphlaw.rewiring.spec import Factory, Spec, factory_of, name_of
 from graphlaw.rewiring.task import Task
-from graphlaw.rewiring.trainer import Feed, Trainer
+from graphlaw.rewiring.trainer import Trainer
 from graphlaw.rewiring.variants import Variant
 from graphlaw.settings import LARGEST
 
