@@ -4,23 +4,22 @@ import logging
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from os import PathLike
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from graphlaw.errors import InputError
-from graphlaw.files import staged
 from graphlaw.formula.evaluate import Evaluator
 from graphlaw.formula.latex import LatexWriter
 from graphlaw.formula.python import to_python
 from graphlaw.formula.text import TextWriter, size
 from graphlaw.formula.tree import AGGREGATORS, Expr
 from graphlaw.graphs.assemble import Assembly, assemble
-from graphlaw.graphs.batch import Level
+from graphlaw.graphs.batch import Floats, Graphs, Level
 from graphlaw.graphs.reading import Reading
-from graphlaw.graphs.tables import Data, check_output, read_tables, write_table
+from graphlaw.graphs.tables import Data, read_tables
+from graphlaw.outputs import predicted_table, result_folder
 
 TABLES = ("front", "trace", "components", "rounds", "predictions")
 MOST_PRINTED = 10  # constants
@@ -73,17 +72,15 @@ class Law:
         sums_edges = any(node.name != "i" and node.op in AGGREGATORS for node in self.expr.walk())
         return assemble(tables, self.reading, with_target=False, with_edges=sums_edges or level == Level.EDGE)
 
+    def guess(self, graphs: Graphs) -> Floats:
+        return Evaluator(graphs)(self.expr)
+
     def predict(self, data: Data, out: str | PathLike[str] | None = None) -> pd.DataFrame:
         """The keys and the target of each row, in the input's order. `out` names a CSV or Parquet file."""
-        if out is not None:
-            check_output(Path(out), data)
-        assembly = self.assemble(data)
-        values = np.atleast_2d(Evaluator(assembly.graphs)(self.expr))
-        table = assembly.labelled(values, self.reading)
-        if undefined := int((~np.isfinite(table.iloc[:, -len(values) :].to_numpy())).any(axis=1).sum()):
+        table = predicted_table(self.reading, self.assemble, self.guess, data, out)
+        values = table.iloc[:, -self.reading.target_column.dim :].to_numpy()
+        if undefined := int((~np.isfinite(values)).any(axis=1).sum()):
             log.warning("the law has no finite value in %d of %d rows", undefined, len(table))
-        if out is not None:
-            write_table(table, Path(out))
         return table
 
     def save(self, folder: str | PathLike[str]) -> None:
@@ -91,12 +88,9 @@ class Law:
         from graphlaw.report.page import render
         from graphlaw.storage import to_json
 
-        with staged(Path(folder), [f"{name}.parquet" for name in TABLES]) as scratch:
+        with result_folder(folder, {name: getattr(self, name) for name in TABLES}) as scratch:
             (scratch / "law.json").write_text(to_json(self), encoding="utf-8")
             (scratch / "report.html").write_text(render(self), encoding="utf-8")
-            for name in TABLES:
-                if (table := getattr(self, name)) is not None:
-                    table.to_parquet(scratch / f"{name}.parquet", index=False)
 
     def __str__(self) -> str:
         network = "" if self.network_error is None else f", a network: {self.network_error:.3g}"

@@ -9,7 +9,6 @@ import numpy as np
 import pandas as pd
 
 from graphlaw.errors import InputError
-from graphlaw.formula.evaluate import Evaluator
 from graphlaw.graphs.assemble import assemble
 from graphlaw.graphs.batch import Graphs, Level
 from graphlaw.graphs.reading import DIRECTIONS
@@ -91,7 +90,7 @@ def _values(
         return subject.assemble(data).graphs, subject.value
     law, reading = subject, subject.reading
     if not behind:
-        return law.assemble(data).graphs, partial(snapshot_value, lambda part: Evaluator(part)(law.expr), reading)
+        return law.assemble(data).graphs, partial(snapshot_value, law.guess, reading)
 
     from graphlaw.stages import Study
 

@@ -29,11 +29,11 @@ def to_json(law: Law) -> str:
         "format": FORMAT,
         "formula": law.formula,
         "verdict": law.verdict,
-        **{name: _number(getattr(law, name)) for name in _WORST},
-        "network_error": _number(law.network_error),
+        **{name: stored_number(getattr(law, name)) for name in _WORST},
+        "network_error": stored_number(law.network_error),
         "template": law.template,
         "parameters": dict(law.parameters),
-        "standard_errors": {name: _number(error) for name, error in law.standard_errors.items()},
+        "standard_errors": {name: stored_number(error) for name, error in law.standard_errors.items()},
         "rivals": list(law.rivals),
         "reading": stored_reading(law.reading),
         "origin": dict(law.origin),
@@ -120,7 +120,7 @@ def _law(stored: dict[str, Any], tables: dict[str, pd.DataFrame]) -> Law:
     return Law(expr, reading, stored["verdict"], error, constant_error, r2, origin, parameters, **more)
 
 
-def _number(value: float | None) -> float | None:
+def stored_number(value: float | None) -> float | None:
     return value if value is not None and math.isfinite(value) else None
 
 

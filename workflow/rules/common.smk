@@ -40,7 +40,7 @@ def code(*parts):
 SIMULATION_CODE = code(*(f"datasets/{name}.py" for name in ("systems", "drawing", "paper", "dynamics", "nbody", "law_grammar", "random_laws", "faults")))
 SEARCH_CODE = code("graphs", "formula", "flow", "soap.py", "repeatable.py", "settings.py", "stages.py")
 SYMBOLIC_CODE = code("symbolic/*.py")
-LAW_CODE = code("symbolic/refinement", "symbolic/cascade.py", "law.py", "storage.py", "verdict.py", "estimate.py", "discovery.py")
+LAW_CODE = code("symbolic/refinement", "symbolic/cascade.py", "law.py", "outputs.py", "storage.py", "verdict.py", "estimate.py", "discovery.py")
 
 
 def effort(wildcards):

@@ -11,7 +11,7 @@ from graphlaw.rewiring.variants import FIRST_K, variants
 ISGR = f"{ROOT}/isgr"
 TRAINING = "{task}/{model}/{variant}/seed{seed}"
 TASK_CODE = code("graphs/tables.py", *(f"datasets/{name}.py" for name in ("isgr_tasks", "molecule*", "springs", "drawing", "systems")))
-NETWORK_CODE = code("graphs", "interactions", "rewiring", "soap.py", "repeatable.py", "storage.py", "formula/kernels.py")
+NETWORK_CODE = code("graphs", "interactions", "rewiring", "soap.py", "repeatable.py", "storage.py", "outputs.py", "formula/kernels.py")
 FIGURE_TASKS = {"fig5": ("qm8", "hamiltonian", "md", "newtonian"), "fig10": ("qm7",)}
 
 

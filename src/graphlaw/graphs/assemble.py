@@ -26,12 +26,6 @@ class Assembly:
     graph_rows: Ints  # for each snapshot, its row in `graphs`, or -1
     edges: Edges
 
-    def labelled(self, values: Floats, reading: Reading) -> pd.DataFrame:
-        """Values of the target beside the keys of their rows, in the input's order."""
-        keys, places = self.keyed(reading.target_column.level)
-        named = pd.DataFrame(np.atleast_2d(values)[:, places].T, columns=reading.target_names)
-        return pd.concat([keys, named], axis="columns")
-
     def keyed(self, level: Level) -> tuple[pd.DataFrame, Ints]:
         """The keys of the rows at `level`, in the input's order, and the place of each in the batch."""
         nodes = self.tables["nodes"].keys.apply(_as_written)

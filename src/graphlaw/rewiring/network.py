@@ -16,12 +16,12 @@ from torch import nn
 
 from graphlaw.datasets.molecules import is_molecule_file, read_molecules
 from graphlaw.errors import InputError
-from graphlaw.files import staged
 from graphlaw.graphs.assemble import Assembly
 from graphlaw.graphs.batch import Floats, Graphs
 from graphlaw.graphs.reading import Reading
-from graphlaw.graphs.tables import Data, check_output, read_parquet, read_tables, write_table
+from graphlaw.graphs.tables import Data, read_parquet, read_tables
 from graphlaw.interactions.game import Value
+from graphlaw.outputs import predicted_table, result_folder
 from graphlaw.repeatable import repeatable
 from graphlaw.rewiring.dropping import value_of
 from graphlaw.rewiring.encoding import Encoding
@@ -30,7 +30,7 @@ from graphlaw.rewiring.spec import BACKBONES, Factory, Spec, factory_of, name_of
 from graphlaw.rewiring.task import assembled, chunks
 from graphlaw.rewiring.tensor_file import read_tensors, write_tensors
 from graphlaw.rewiring.wiring import Wiring
-from graphlaw.storage import NETWORK_FILE, check_format, named_errors, reading_from, stored_reading
+from graphlaw.storage import NETWORK_FILE, check_format, named_errors, reading_from, stored_number, stored_reading
 
 FORMAT = 1
 TABLES = ("history", "strengths")
@@ -79,13 +79,7 @@ class Network:
 
     def predict(self, data: Data, out: str | PathLike[str] | None = None) -> pd.DataFrame:
         """The keys and the target of each row, in the input's order. `out` names a CSV or Parquet file."""
-        if out is not None:
-            check_output(Path(out), data)
-        assembly = self.assemble(data)
-        table = assembly.labelled(self.guess(assembly.graphs), self.reading)
-        if out is not None:
-            write_table(table, Path(out))
-        return table
+        return predicted_table(self.reading, self.assemble, self.guess, data, out)
 
     def value(self, snapshot: Graphs) -> Value:
         """The network on the kept nodes of one graph. The linear fit is left out: it holds no interactions."""
@@ -93,15 +87,12 @@ class Network:
 
     def save(self, folder: str | PathLike[str]) -> None:
         stored: dict[str, Any] = {"format": FORMAT, "epoch": self.epoch, "origin": self.origin}
-        stored["scores"] = {name: score if np.isfinite(score) else None for name, score in self.scores.items()}
+        stored["scores"] = {name: stored_number(score) for name, score in self.scores.items()}
         stored |= {name: asdict(getattr(self, name)) for name in ("wiring", "spec", "encoding")}
         stored["reading"] = stored_reading(self.reading)
-        with staged(Path(folder), [f"{name}.parquet" for name in TABLES]) as scratch:
+        with result_folder(folder, {name: getattr(self, name) for name in TABLES}) as scratch:
             (scratch / NETWORK_FILE).write_text(json.dumps(stored, indent=2, ensure_ascii=False) + "\n", "utf-8")
             write_tensors(dict(self.moments), scratch / "weights.npz")
-            for name in TABLES:
-                if (table := getattr(self, name)) is not None:
-                    table.to_parquet(scratch / f"{name}.parquet", index=False)
 
     def __str__(self) -> str:
         scores, wiring = self.scores, self.wiring
