@@ -4,7 +4,7 @@ PRESET ?= quick
 CONDA ?= $(firstword $(foreach tool,micromamba mamba conda,$(shell command -v $(tool))))
 BIN := .venv/bin
 
-.PHONY: setup run test lint pysr nd2py peers test-pysr
+.PHONY: setup run test prefetch lint pysr nd2py peers test-pysr test-workflow
 
 setup: .venv/installed
 
@@ -14,7 +14,7 @@ setup: .venv/installed
 	touch $@
 
 run: setup
-	$(BIN)/snakemake --cores $(CORES) --rerun-incomplete --quiet rules host reason --config preset=$(PRESET)
+	$(BIN)/snakemake --cores $(CORES) --quiet rules host reason --config preset=$(PRESET)
 	@cat results/$(PRESET)/sr/summary.txt
 	@if [ -f results/$(PRESET)/isgr/nbody.md ]; then echo; cat results/$(PRESET)/isgr/nbody.md; fi
 	@printf '\nFigures and their tables:\n'; ls results/$(PRESET)/sr/fig[45].*
@@ -23,10 +23,15 @@ run: setup
 test: setup
 	$(BIN)/pytest --quiet --numprocesses 2
 
+prefetch: setup $(if $(filter quick,$(PRESET)),,pysr)
+	$(BIN)/snakemake --cores 2 prefetch --config preset=$(PRESET) $(CONFIG)
+
 lint: setup
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/snakefmt --check Snakefile workflow/rules
+	$(BIN)/snakemake --lint
 
 pysr: .venv/pysr/installed
 
@@ -47,3 +52,6 @@ peers: setup
 
 test-pysr: pysr
 	$(BIN)/pytest --quiet -m pysr
+
+test-workflow: setup
+	$(BIN)/pytest --quiet -m everything

@@ -15,18 +15,23 @@ report: "workflow/report/workflow.rst"
 
 
 include: "workflow/rules/common.smk"
-include: "workflow/rules/sr_runs.smk"
-include: "workflow/rules/sr_figures.smk"
-include: "workflow/rules/sr_benchmark.smk"
+include: "workflow/rules/data_plan.smk"
+include: "workflow/rules/sr_plan.smk"
 include: "workflow/rules/isgr_plan.smk"
+include: "workflow/rules/results_plan.smk"
+include: "workflow/rules/data.smk"
+include: "workflow/rules/sr_runs.smk"
+include: "workflow/rules/sr_pedestrians.smk"
+include: "workflow/rules/sr_benchmark.smk"
 include: "workflow/rules/isgr_runs.smk"
 include: "workflow/rules/isgr_results.smk"
+include: "workflow/rules/results.smk"
+include: "workflow/rules/targets.smk"
 
 
 rule all:
     default_target: True
     input:
-        rules.sr_fig4.input,
-        rules.sr_fig5.input,
+        files_of("sr_fig4", "sr_fig5"),
         rules.sr_summary.output,
-        rules.isgr_nbody.input if "isgr" in PRESET else [],
+        files_of("isgr_nbody") if "isgr" in PRESET else [],

@@ -1,8 +1,9 @@
 # Choose a preset with `--config preset=standard`. docs/workflow.md explains every key.
 preset: quick
 results: results
-local_data: data  # its folder `molecules` holds QM7, QM8 and ISO17
+local_data: data  # copies of data sets; what is not there is downloaded into results/downloads
 device: cpu
+image_folders: {}  # beside CIFAR-10, such as {imagenet: /data/imagenet}
 
 presets:
   # A first look, in minutes: a fifth of the data, one seed, shorter training and regression.
@@ -17,6 +18,10 @@ presets:
     other_penalties: []
     printed: {engine_effort: 0.2, repeats: 1, training: {search_steps: 900, final_steps: 5000}}
     repaired: {engine_effort: 0.5, training: {search_steps: 500, final_steps: 1500}}
+    table5: {penalties: &penalties [0.025, 0.05, 0.1, 0.2, 0.4], seeds: [0]}
+    random_search: {effort: 2, seeds: [0]}
+    pedestrians: {effort: 0.34, seeds: [0]}
+    images: {reduced_scale: true, seeds: [0], images: 2000, side: 32, epochs: 8, grid: 4, probes: 2, subsets: null, threads: 1}
     benchmark:
       reduced_scale: true
       seeds: [100]
@@ -38,18 +43,23 @@ presets:
       fixed_k: [4, 8, 12]
       probes: {molecules: 10, frames: 30, subsets: 4096}
 
-  # The library's defaults, on the paper's amount of data.
+  # At most three hours a paper on two cores. It needs `make pysr`.
   standard:
     reduced_scale: true
     systems: *systems
     methods: *methods
-    engines: [operon]
+    engines: [operon, pysr]
     seeds: [0, 1, 2]
+    other_engines_seeds: 1
     pairs: 100000
     penalty: 0.1
     other_penalties: []
-    printed: {}
+    printed: {repeats: 1}
     repaired: {}
+    table5: {penalties: *penalties, seeds: [0, 1, 2, 3, 4]}
+    random_search: {effort: 10, seeds: [0, 1]}
+    pedestrians: {effort: 1, seeds: [0, 1, 2]}
+    images: {reduced_scale: true, seeds: [0, 1, 2], images: 5000, side: 32, epochs: 20, grid: 4, probes: 6, subsets: null, threads: 1}
     # The search was tuned on seeds below 100.
     benchmark: &benchmark
       reduced_scale: false
@@ -67,7 +77,7 @@ presets:
       seeds: [0, 1, 2]
       graphs: 4000
       recipe: fast
-      epochs: 30
+      epochs: 20
       trials: 2
       fixed_k: [4, 8, 12]
       probes: {molecules: 10, frames: 100, subsets: 32768}
@@ -78,7 +88,7 @@ presets:
     systems: *systems
     methods: *methods
     engines: [pysr]
-    seeds: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]
+    seeds: &ten [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]
     pairs: 100000
     penalty: 0.1
     other_penalties: [0.025, 0.05, 0.2, 0.4]
@@ -87,6 +97,10 @@ presets:
       repeats: 1
       training: {search_steps: 200000, final_steps: 200000, batch: 1024, learning_rate: 0.0001, patience: 10}
     repaired: {}
+    table5: {penalties: *penalties, seeds: *ten}
+    random_search: {effort: 10, seeds: [0, 1, 2]}
+    pedestrians: {effort: 1, seeds: *ten}
+    images: {reduced_scale: false, seeds: [0], images: null, side: 224, epochs: 200, grid: 8, probes: 50, subsets: 200000, threads: 16}
     benchmark: *benchmark
     isgr:
       reduced_scale: false

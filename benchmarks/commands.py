@@ -9,7 +9,7 @@ import pandas as pd
 from measure import GRAPHLAW, measure
 
 import graphlaw
-from graphlaw.results.benchmark import hardware
+from graphlaw.results.provenance import hardware
 
 PAIRS = (10_000, 100_000, 1_000_000)  # a snapshot has 5 nodes and about 11 edges
 HOOKE = "sum_j(k_ij * (pos_j - pos_i) * (1 - rest / |pos_j - pos_i|)) / m_i"

@@ -8,7 +8,7 @@ import pandas as pd
 from measure import GRAPHLAW, measure
 
 import graphlaw
-from graphlaw.results.benchmark import hardware
+from graphlaw.results.provenance import hardware
 
 NODES, EDGES = 1_000_000, 10_000_000
 

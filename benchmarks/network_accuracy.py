@@ -14,7 +14,7 @@ from measure import GRAPHLAW, measure
 
 from graphlaw.datasets.isgr_tasks import located, task_tables
 from graphlaw.graphs.tables import write_tables
-from graphlaw.results.benchmark import hardware
+from graphlaw.results.provenance import hardware
 
 RUNS = [(task, "none", seed) for seed in (0, 1, 2) for task in ("qm7", "qm8", "md")]
 RUNS += [("newtonian", "none", 0), ("qm7", "isgr", 0), ("md", "isgr", 0)]

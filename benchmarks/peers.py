@@ -23,7 +23,7 @@ from graphlaw.formula.readings import scalars, seen_from, variables_at
 from graphlaw.graphs.batch import Graphs, Level
 from graphlaw.graphs.sampling import head
 from graphlaw.graphs.split import Split, split
-from graphlaw.results.benchmark import hardware
+from graphlaw.results.provenance import hardware
 
 ROWS = 1000  # as in graphlaw's search; more would leave the peers too few candidates
 TOOLS = ("nd2py", "operon", "graphlaw")

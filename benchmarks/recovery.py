@@ -13,7 +13,7 @@ import graphlaw
 from graphlaw.datasets.paper import PAPER
 from graphlaw.datasets.scoring import is_minimal, score
 from graphlaw.flow.skeleton import found_flow
-from graphlaw.results.benchmark import hardware
+from graphlaw.results.provenance import hardware
 
 
 def one_run(system: str, method: str, seed: int) -> dict[str, object]:

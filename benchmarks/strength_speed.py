@@ -14,7 +14,7 @@ from egnn_peer import Peer, give_peer_its_best, padded
 import graphlaw
 from graphlaw.datasets.isgr_tasks import located, task_tables
 from graphlaw.graphs.batch import Level
-from graphlaw.results.benchmark import hardware
+from graphlaw.results.provenance import hardware
 
 
 def literal(peer, features, positions):

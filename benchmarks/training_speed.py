@@ -13,7 +13,7 @@ from egnn_peer import Peer, give_peer_its_best, padded
 
 import graphlaw
 from graphlaw.datasets.isgr_tasks import located, task_tables
-from graphlaw.results.benchmark import hardware
+from graphlaw.results.provenance import hardware
 from graphlaw.rewiring.encoding import Encoding
 from graphlaw.rewiring.optimizers import Optimizer
 from graphlaw.rewiring.recipe import RECIPES

@@ -115,7 +115,7 @@ def test_qm8s_layout_has_spectra_and_geometries_apart(tmp_path, read):
 
 def test_iso17s_layout_is_a_database_and_is_preferred_to_its_stand_in(tmp_path):
     (tmp_path / "molecules/iso17").mkdir(parents=True)
-    with pytest.raises(InputError, match=r"iso17\.tar\.gz.*local_data"):
+    with pytest.raises(InputError, match=r"iso17/reference\.db or rmd17"):
         located("md", tmp_path)
     (tmp_path / "molecules/rmd17.extxyz.xz").touch()
     assert "STAND-IN" in located("md", tmp_path)[0].label

@@ -10,7 +10,8 @@ from clouds import Pairwise
 
 import graphlaw
 from graphlaw import InputError
-from graphlaw.figures.isgr_tables import latex, markdown
+from graphlaw.figures.isgr_tables import sheet
+from graphlaw.figures.sheet import latex, markdown
 from graphlaw.results.isgr_strengths import strengths_by_epoch
 from graphlaw.results.rewirings import verdict
 from graphlaw.rewiring import trainer
@@ -183,8 +184,8 @@ def test_a_users_model_goes_through_the_whole_comparison_once(bodies, tmp_path):
     assert compare()["seconds"].equals(table["seconds"])
 
     hostile = table.assign(task=r"a|b \input{x} <i>")
-    assert r"a\|b \\input{x} \<i\>" in markdown(hostile)
-    assert r"\input" not in latex(hostile)
+    assert r"a\|b \\input{x} \<i\>" in markdown(sheet(hostile))
+    assert r"\input" not in latex(sheet(hostile))
 
 
 @pytest.mark.parametrize(

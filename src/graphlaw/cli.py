@@ -79,7 +79,9 @@ def discover(
     undirected: Undirected = False,
     connect: Connect = None,
     vector: Vectors = None,
-    method: Annotated[str, typer.Option(metavar="NAME", help="auto, refine, flow, paper, symdl or fullgn.")] = "auto",
+    method: Annotated[
+        str, typer.Option(metavar="NAME", help="auto, refine, pooled, flow, paper, symdl or fullgn.")
+    ] = "auto",
     engine: Annotated[str, typer.Option(metavar="NAME", help="operon or pysr.")] = "operon",
     operators: Annotated[
         str | None,
@@ -223,6 +225,17 @@ def predict(
 def show(law: LawFile, format: Annotated[str, typer.Option(metavar="text|latex|python")] = "text") -> None:
     """Print a law."""
     print(graphlaw.load(law).show(format).rstrip())
+
+
+@app.command()
+def draw(
+    tables: Annotated[list[Path], typer.Argument(help="Parquet files of the workflow, such as sr/fig7.parquet.")],
+    out: Folder,
+) -> None:
+    """Render the workflow's figures and tables again, without training."""
+    from graphlaw.figures.render import redraw
+
+    print(*(f"wrote {file}" for file in redraw(tables, out)), sep="\n")
 
 
 def _opened(path: Path, model: str | None, device: str) -> "graphlaw.Law | graphlaw.Network":

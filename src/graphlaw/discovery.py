@@ -50,9 +50,9 @@ def discover(
 
 def run(study: Study) -> Law:
     first, survey = None, None
-    if study.settings.method in ("auto", "refine"):
+    if study.settings.method in ("auto", "refine", "pooled"):
         first = study.fine_tune(None)
-        if first.settled or study.settings.method == "refine" or study.monitor.out_of_time():
+        if first.settled or study.settings.method != "auto" or study.monitor.out_of_time():
             return study.conclude(first)
         survey = study.survey()
         if survey.validation > WORTH_A_SEARCH * first.winner["error"] or study.monitor.out_of_time():

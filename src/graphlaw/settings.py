@@ -24,7 +24,9 @@ class Training:
 
 REPAIRED = Training(repaired=True, search_steps=700, final_steps=3000, batch=64, learning_rate=0.03)
 PRINTED = Training(repaired=False, search_steps=4000, final_steps=20_000, batch=128, learning_rate=0.01)
-METHODS = dict.fromkeys(("auto", "refine", "flow"), REPAIRED) | dict.fromkeys(("paper", "symdl", "fullgn"), PRINTED)
+METHODS = dict.fromkeys(("auto", "refine", "pooled", "flow"), REPAIRED) | dict.fromkeys(
+    ("paper", "symdl", "fullgn"), PRINTED
+)
 LARGEST = 2**32 - 1
 ENGINES = ("operon", "pysr")
 

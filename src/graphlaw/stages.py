@@ -24,6 +24,7 @@ from graphlaw.monitor import Monitor
 from graphlaw.settings import Settings
 from graphlaw.symbolic import cascade
 from graphlaw.symbolic.engines import open_engine
+from graphlaw.symbolic.refinement.pooling import pooled
 from graphlaw.symbolic.refinement.refine import Effort, Refined, refine
 from graphlaw.verdict import judge
 
@@ -57,7 +58,7 @@ class Study:
         return cls(reading, split(assemble(tables, reading).graphs, settings.seed), settings, monitor or Monitor())
 
     @cached_property
-    def _trainer(self) -> "Trainer":
+    def trainer(self) -> "Trainer":
         from graphlaw.flow.training import Trainer
 
         return Trainer(self.data, self.settings.training, self.settings.seed, self.monitor)
@@ -67,7 +68,7 @@ class Study:
         from graphlaw.flow.candidates import Candidates
         from graphlaw.flow.search import Search
 
-        with Candidates(self._trainer, store, self.settings.threads) as candidates:
+        with Candidates(self.trainer, store, self.settings.threads) as candidates:
             return Search(candidates, self.settings.penalty).run(self.settings.method)
 
     def symbolize(self, trace: pd.DataFrame) -> pd.DataFrame:
@@ -75,7 +76,7 @@ class Study:
         from graphlaw.symbolic.symbolize import symbolize
 
         with open_engine(self.settings, self.monitor) as engine:
-            return symbolize(self._trainer, found_flow(trace), engine, self.settings)
+            return symbolize(self.trainer, found_flow(trace), engine, self.settings)
 
     def fine_tune(self, components: pd.DataFrame | None, earlier: Refined | None = None) -> Refined:
         """The front of whole formulas, from the components' fronts and from an earlier front."""
@@ -85,6 +86,8 @@ class Study:
             if not settings.training.repaired:
                 assert components is not None
                 return Refined(cascade.fine_tune(self.data, components, settings.penalty, self.monitor))
+            if settings.method == "pooled":
+                return pooled(self.data, settings.seed, settings.operators, settings.engine_effort, self.monitor)
             texts = [] if components is None else list(components["formula"][components["is_term"]])
             starts = [] if earlier is None else list(earlier.front["formula"])
             seeds = [parse(text, self.reading.variables) for text in (*starts, *texts)]
@@ -97,17 +100,17 @@ class Study:
         from graphlaw.flow.search import unpruned_flow
 
         training = self.settings.training
-        network = self._trainer.train(unpruned_flow(self._trainer.scaling.sample), 2 * training.search_steps)
-        return NetworkErrors(self._trainer.error(network), self._trainer.test_error(network))
+        network = self.trainer.train(unpruned_flow(self.trainer.scaling.sample), 2 * training.search_steps)
+        return NetworkErrors(self.trainer.error(network), self.trainer.test_error(network))
 
     def network(self, trace: pd.DataFrame | None) -> Callable[[Graphs], Floats]:
         """The trained network of the flow that `trace` ends in, or else the unpruned one, as a function of graphs."""
         from graphlaw.flow.batches import Batch, to_array
         from graphlaw.flow.search import unpruned_flow
 
-        scaling = self._trainer.scaling
+        scaling = self.trainer.scaling
         flow = unpruned_flow(scaling.sample) if trace is None else found_flow(trace)
-        network = self._trainer.train(flow, self.settings.training.final_steps)
+        network = self.trainer.train(flow, self.settings.training.final_steps)
         return lambda graphs: to_array(network.guess(Batch(graphs, scaling)))
 
     def conclude(

@@ -1,43 +1,31 @@
 """Which of the ISGR paper's runs a preset asks for."""
 
 import sys
-from functools import cache
 
-from graphlaw.datasets.isgr_tasks import NODE_TASKS, SOURCES, located, most_nodes
-from graphlaw.errors import InputError
+from graphlaw.datasets.isgr_tasks import NODE_TASKS, most_nodes
 from graphlaw.results.isgr_paper import printed_settings
 from graphlaw.rewiring.variants import FIRST_K, variants
 
 ISGR = f"{ROOT}/isgr"
 TRAINING = "{task}/{model}/{variant}/seed{seed}"
+IMAGE_RUN = "images/{images}/{model}/seed{seed}"
 TASK_CODE = code("graphs/tables.py", *(f"datasets/{name}.py" for name in ("isgr_tasks", "molecule*", "springs", "drawing", "systems")))
 NETWORK_CODE = code("graphs", "interactions", "rewiring", "soap.py", "repeatable.py", "storage.py", "outputs.py", "formula/kernels.py")
-FIGURE_TASKS = {"fig5": ("qm8", "hamiltonian", "md", "newtonian"), "fig10": ("qm7",)}
+FIGURE_TASKS = {"fig5": ("qm8", "hamiltonian", "md", "newtonian"), "fig10": ("qm7",), "normality": ("hamiltonian",)}
+SEARCHED = {"search": ("digl", "sdrf"), "table3": ("digl",), "table4": ("sdrf",)}
 
 
 wildcard_constraints:
     task="|".join(SOURCES),
     model=r"[\w.-]+",
+    images=r"[\w-]+",
     variant="[a-z]+[0-9]*",
-
-
-def isgr_plan():
-    if "isgr" not in PRESET:
-        raise WorkflowError(f"the preset {config['preset']!r} has no key 'isgr': config.yaml shows one")
-    return PRESET["isgr"] | {key: config[key] for key in ("tasks", "models", "seeds") if key in config}
-
-
-def isgr_source(task):
-    try:
-        return located(task, config.get("local_data", "data"))
-    except InputError as error:
-        raise WorkflowError(str(error)) from None
 
 
 @cache
 def methods_of(task, model, seed):
     """In a path, a user's module:factory has a hyphen for its colon."""
-    plan, start = isgr_plan(), "full" if model == "molformer" else f"knn:{FIRST_K}"
+    plan, start = section("isgr"), "full" if model == "molformer" else f"knn:{FIRST_K}"
     return variants(start, most_nodes(task), plan["trials"], int(seed), plan["fixed_k"], printed_settings(task, model))
 
 
@@ -48,7 +36,7 @@ def variant_of(wildcards):
 
 
 def trainings(tasks, methods=None, models=None, seeds=None):
-    plan = isgr_plan()
+    plan = section("isgr")
     found = [
         {"task": task, "model": model.replace(":", "-"), "method": method, "variant": variant, "seed": int(seed)}
         for task in tasks
@@ -65,7 +53,7 @@ def trainings(tasks, methods=None, models=None, seeds=None):
 
 def isgr_runs(result):
     """The runs behind each of the workflow's ISGR results."""
-    plan = isgr_plan()
+    plan = section("isgr")
     first = {"models": plan["models"][:1], "seeds": plan["seeds"][:1]}
     if result == "nbody":
         return trainings(["newtonian"], ("none", "isgr", "fixed", "full"), **first)
@@ -73,8 +61,8 @@ def isgr_runs(result):
         return trainings([task for task in plan["tasks"] if (task in NODE_TASKS) == (result == "table1")])
     if result in FIGURE_TASKS:
         return trainings([task for task in FIGURE_TASKS[result] if task in plan["tasks"]], ["none"])
-    if result == "search":
-        return trainings(plan["tasks"], ["digl", "sdrf"])
+    if result in SEARCHED:
+        return trainings(plan["tasks"], SEARCHED[result])
     return trainings(plan["tasks"], ["isgr"], first["models"], first["seeds"] if result == "fig7" else None)
 
 
@@ -82,9 +70,13 @@ def run_paths(pattern):
     return lambda wildcards: paths(f"{ISGR}/{pattern}", isgr_runs(wildcards.result))
 
 
+def measurements(wildcards):
+    return run_paths(f"{'normality' if wildcards.result == 'normality' else 'strengths'}/{TRAINING}.parquet")(wildcards)
+
+
 def labelled_runs(wildcards):
     """Each run with what a result says of it."""
-    scale = {"preset": config["preset"], "graphs": isgr_plan()["graphs"], "reduced_scale": isgr_plan()["reduced_scale"]}
+    scale = {"preset": config["preset"], "graphs": section("isgr")["graphs"], "reduced_scale": section("isgr")["reduced_scale"]}
     return [
         run | scale | {"model": run["model"].replace("-", ":"), "data": isgr_source(run["task"])[0].label}
         for run in isgr_runs(wildcards.result)
@@ -99,10 +91,6 @@ def model_code(wildcards):
     return NETWORK_CODE + "".join(hashlib.sha256(file.read_bytes()).hexdigest()[:16] for file in files[:1])
 
 
-def isgr_minutes(usual):
-    return lambda wildcards, attempt: attempt * usual * (1 if isgr_plan()["reduced_scale"] else 48)
-
-
 def isgr_megabytes(wildcards, attempt):
     """All of ISO17 is 400,000 graphs."""
-    return attempt * (3000 if isgr_plan()["graphs"] else 16000)
+    return attempt * (3000 if section("isgr")["graphs"] else 16000)

@@ -1,29 +1,3 @@
-CASE = "{system}/seed{seed}/{data}/{ablated}"
-
-
-def benchmark_cases():
-    """Each suite's runs. Suites share a run where they ask for the same one."""
-    if "benchmark" not in PRESET:
-        raise WorkflowError(f"the preset {config['preset']!r} has no key 'benchmark': config.yaml shows one")
-    plan = PRESET["benchmark"]
-    random = [("random", seed) for seed in range(plan["first_random_seed"], plan["first_random_seed"] + plan["random_laws"])]
-    first = plan["seeds"][0]
-    ablated = [(system, first) for system in plan["ablation_systems"]] + random[: plan["ablation_random_laws"]]
-    suites = [
-        ("dynamics", [(system, seed) for seed in plan["seeds"] for system in DYNAMICS], "clean", "auto"),
-        ("nbody", [(system, first) for system in NBODY], "clean", "auto"),
-        ("random", random, "clean", "auto"),
-        *(("faults", [(system, first) for system in DYNAMICS], data, "auto") for data in plan["faults"]),
-        ("noise", [("noise", first + step) for step in range(plan["noise_targets"])], "clean", "auto"),
-        *(("ablation", ablated, "clean", method) for method in ("paper", "flow", "refine", "auto")),
-    ]
-    return [
-        {"suite": suite, "system": system, "seed": seed, "data": data, "ablated": method}
-        for suite, laws, data, method in suites
-        for system, seed in laws
-    ]
-
-
 rule sr_benchmark_run:
     output:
         f"{SR}/benchmark/{CASE}.json",
@@ -33,9 +7,11 @@ rule sr_benchmark_run:
         f"{ROOT}/benchmarks/sr_benchmark_run/{CASE}.tsv"
     resources:
         mem_mb=megabytes(2000),
-        runtime=minutes(15),
+        runtime=minutes(30),
     params:
         code=[SIMULATION_CODE, SEARCH_CODE, SYMBOLIC_CODE, LAW_CODE, code("results/benchmark.py", "datasets/scoring.py")],
+    conda:
+        ENVIRONMENT
     script:
         "../scripts/sr_benchmark_run.py"
 
@@ -53,6 +29,8 @@ rule sr_benchmark_table:
     params:
         runs=lambda wildcards: [(case["suite"], *paths(f"{SR}/benchmark/{CASE}.json", [case])) for case in benchmark_cases()],
         scale=lambda wildcards: {"preset": config["preset"], "reduced_scale": PRESET["benchmark"]["reduced_scale"]},
+    conda:
+        ENVIRONMENT
     script:
         "../scripts/sr_benchmark_table.py"
 
@@ -69,10 +47,7 @@ rule sr_benchmark_page:
         runtime=minutes(5),
     params:
         code=code("figures/sr_benchmark.py"),
+    conda:
+        ENVIRONMENT
     script:
         "../scripts/sr_benchmark_page.py"
-
-
-rule sr_benchmark:
-    input:
-        multiext(f"{SR}/benchmark", ".parquet", ".md", ".pdf", ".png"),

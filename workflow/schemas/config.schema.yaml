@@ -8,6 +8,11 @@ properties:
   results: {type: string, minLength: 1}
   local_data: {type: string, minLength: 1}
   device: {type: string, minLength: 1}
+  mirror: {type: string, pattern: "^https?://"}
+  image_folders:
+    type: object
+    propertyNames: {pattern: "^[A-Za-z0-9_-]+$"}
+    additionalProperties: {type: string, minLength: 1}
   # These six replace the preset's own, as in `--config engines=[pysr]`.
   systems: &systems
     type: array
@@ -72,6 +77,34 @@ properties:
                 learning_rate: {type: number, exclusiveMinimum: 0}
                 patience: {type: integer, minimum: 0}
         repaired: *effort
+        other_engines_seeds: &several {type: integer, minimum: 1}
+        table5:
+          type: object
+          additionalProperties: false
+          required: [penalties, seeds]
+          properties:
+            penalties: {type: array, minItems: 1, uniqueItems: true, items: {type: number, minimum: 0}}
+            seeds: *seeds
+        pedestrians: &effort_and_seeds
+          type: object
+          additionalProperties: false
+          required: [effort, seeds]
+          properties: {effort: {type: number, exclusiveMinimum: 0}, seeds: *seeds}
+        random_search: *effort_and_seeds
+        images:
+          type: object
+          additionalProperties: false
+          required: [reduced_scale, seeds, images, side, epochs, grid, probes, subsets, threads]
+          properties:
+            reduced_scale: {type: boolean}
+            seeds: *seeds
+            images: {type: [integer, "null"], minimum: 2}
+            side: {type: integer, minimum: 16}
+            epochs: *several
+            grid: {type: integer, minimum: 2, maximum: 16}
+            probes: *several
+            subsets: &limit {type: [integer, "null"], minimum: 1}
+            threads: *several
         benchmark:
           type: object
           additionalProperties: false
@@ -96,8 +129,8 @@ properties:
             seeds: *seeds
             graphs: {type: [integer, "null"], minimum: 100}
             recipe: {enum: [fast, paper]}
-            epochs: &limit {type: [integer, "null"], minimum: 1}
-            trials: &several {type: integer, minimum: 1}
+            epochs: *limit
+            trials: *several
             fixed_k: {type: array, uniqueItems: true, items: *several}
             probes:
               type: object

@@ -6,5 +6,5 @@ from graphlaw.datasets.isgr_tasks import task_tables
 from graphlaw.graphs.tables import write_tables
 
 log_to_file(snakemake)
-tables = task_tables(snakemake.wildcards.task, snakemake.config.get("local_data", "data"), snakemake.params.graphs)
+tables = task_tables(snakemake.wildcards.task, snakemake.params.folder, snakemake.params.graphs)
 write_tables(tables, Path(snakemake.output[0]))

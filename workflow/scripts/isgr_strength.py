@@ -1,16 +1,8 @@
-from job import log_to_file
+from job import open_network
 
 from graphlaw.results.isgr_strengths import strengths_by_epoch
-from graphlaw.rewiring.network import load_network
-from graphlaw.rewiring.task import Task
 
-log_to_file(snakemake)
-model, probes, molecules = (
-    snakemake.wildcards.model.replace("-", ":"),
-    snakemake.params.probes,
-    snakemake.params.molecules,
-)
-network = load_network(snakemake.input.network, model, snakemake.config.get("device", "cpu"))
-validation = Task.open(snakemake.input.data, network.reading.target).split(network.origin["seed"]).validation
-count = probes["molecules" if molecules else "frames"]
+network, validation = open_network(snakemake, snakemake.config.get("device", "cpu"))
+probes = snakemake.params.probes
+count = probes["molecules" if snakemake.params.molecules else "frames"]
 strengths_by_epoch(network, validation, count, probes["subsets"]).to_parquet(snakemake.output[0], index=False)

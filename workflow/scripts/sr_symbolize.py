@@ -1,6 +1,21 @@
-import pandas as pd
-from job import open_study
+import hashlib
+import shutil
+from pathlib import Path
 
-components = open_study(snakemake).symbolize(pd.read_parquet(snakemake.input.trace))
-components.to_parquet(snakemake.output.components)
-print(components[components["chosen"]].to_string())
+import pandas as pd
+from job import open_study, processor_seconds
+
+from graphlaw.files import staged_file
+from graphlaw.flow.skeleton import found_flow
+
+study, trace = open_study(snakemake), pd.read_parquet(snakemake.input.trace)
+# Searches often end in the same flow, whose formulas depend on neither λ nor the search.
+settings = study.settings
+identity = found_flow(trace), settings.training, settings.engine, settings.engine_effort, settings.repeats
+stored = Path(snakemake.params.store, f"{hashlib.sha256(repr(identity).encode()).hexdigest()[:24]}.parquet")
+if not stored.exists():
+    start = processor_seconds()
+    with staged_file(stored) as scratch:
+        study.symbolize(trace).assign(seconds=processor_seconds() - start).to_parquet(scratch)
+shutil.copyfile(stored, snakemake.output.components)
+print(pd.read_parquet(stored).query("chosen").to_string())

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from graphlaw.datasets.molecules import read_molecules
+from graphlaw.datasets.sources import local_copy
 from graphlaw.datasets.springs import SPRINGS
 from graphlaw.datasets.systems import simulate
 from graphlaw.errors import InputError
@@ -17,28 +18,22 @@ class Source:
     file: str | None  # None for a simulation
     target: str
     label: str  # it stands on every result
-    address: str = ""
 
 
-# The first that is present serves. An extended XYZ file may be compressed with xz.
+# The first that is present serves, and the very first can be downloaded.
 SOURCES = {
     "newtonian": [Source(None, "acc", "Newtonian dynamics")],
     "md": [
-        Source(
-            "iso17/reference.db",
-            "atomic_forces",
-            "ISO17 forces, eV/Å",
-            "http://www.quantum-machine.org/datasets/iso17.tar.gz",
-        ),
+        Source("iso17/reference.db", "atomic_forces", "ISO17 forces, eV/Å"),
         Source("rmd17.extxyz", "forces", "rMD17 forces, kcal/mol/Å (STAND-IN for ISO17)"),
     ],
     "hamiltonian": [Source(None, "energy", "Hamiltonian dynamics")],
     "qm7": [
-        Source("qm7.mat", "atomization_energy", "QM7, kcal/mol", "http://quantum-machine.org/data/qm7.mat"),
+        Source("qm7.mat", "atomization_energy", "QM7, kcal/mol"),
         Source("qm7.extxyz", "atomization_energy", "QM7 (a copy), kcal/mol"),
     ],
     "qm8": [
-        Source("gdb8_22k_elec_spec.txt", "E1_CC2", "QM8, Hartree", "https://github.com/raghurama123/ExcitedStatesQM8"),
+        Source("gdb8_22k_elec_spec.txt", "E1_CC2", "QM8, Hartree"),
         Source("qm8.extxyz", "E1_CC2", "QM8 (a copy), Hartree"),
     ],
 }
@@ -50,14 +45,10 @@ def located(task: str, folder: str | Path) -> tuple[Source, Path | None]:
     for source in SOURCES[task]:
         if source.file is None:
             return source, None
-        for name in [source.file] + [f"{source.file}.xz"] * source.file.endswith("xyz"):
-            if (file := Path(folder) / "molecules" / name).is_file():
-                return source, file
+        if file := local_copy(f"molecules/{source.file}", folder):
+            return source, file
     official, copy = SOURCES[task]
-    raise InputError(
-        f"the task {task} needs {official.file} ({official.address}) or {copy.file} in {Path(folder) / 'molecules'}:"
-        " put it there, or point the setting local_data at the folder that holds 'molecules'"
-    )
+    raise InputError(f"the task {task} needs {official.file} or {copy.file} in {Path(folder) / 'molecules'}")
 
 
 def task_tables(task: str, folder: str | Path, graphs: int | None = None) -> dict[str, pd.DataFrame]:

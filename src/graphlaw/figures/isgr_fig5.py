@@ -3,7 +3,8 @@
 import pandas as pd
 from matplotlib.figure import Figure
 
-from graphlaw.figures.isgr_page import COLOURS, model_title, panels, plot_strengths
+from graphlaw.figures.isgr_page import model_title, panels, plot_strengths
+from graphlaw.figures.page import COLOURS
 
 
 def draw(table: pd.DataFrame) -> Figure:

@@ -4,7 +4,8 @@ import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from graphlaw.figures.isgr_page import COLOURS, model_title, panels
+from graphlaw.figures.isgr_page import model_title, panels
+from graphlaw.figures.page import COLOURS
 
 
 def draw(table: pd.DataFrame) -> Figure:

@@ -17,16 +17,24 @@ SYSTEM_TITLES = {
     "heat": "Thermology (simple)",
     "heat_source": "Thermology (complex)",
 }
+COLOURS = ("#1f5fa8", "#c4561d", "#0b6e4f", "#7b3f98", "#8a7400")
+METHOD_TITLES = {"symdl": "SymDL", "fullgn": "FullGN", "paper": 'paper ("Ours")'}
+SCORES = {"paper": "As printed (paper)", "flow": "Repaired (flow)"}
+FLOW_TITLES = {"one_way": "One-way flow", "two_way": "Two-way flow"}
+
+
+def reduced(table: pd.DataFrame) -> str:
+    return "; REDUCED SCALE, not the paper's settings" * bool(table["reduced_scale"].iloc[0])
 
 
 def scale_note(table: pd.DataFrame) -> str:
     """The scale that a result was computed at, to stand on the result itself."""
     first = table.iloc[0]
-    note = f"preset {first['preset']}: {first['pairs']:,} pairs, {table['seed'].nunique()} seed(s)"
-    return note + "; REDUCED SCALE, not the paper's settings" * bool(first["reduced_scale"])
+    seeds = f", {table['seed'].nunique()} seed(s)" if "seed" in table else ""
+    return f"preset {first['preset']}: {first['pairs']:,} pairs{seeds}{reduced(table)}"
 
 
-def save(figure: "Figure", paths: Iterable[str]) -> None:
+def save(figure: "Figure", paths: Iterable[str | Path]) -> None:
     """Without a date inside, so that the same table gives the same file."""
     for path in map(Path, paths):
         figure.savefig(path, dpi=130, metadata={"CreationDate": None} if path.suffix == ".pdf" else None)

@@ -6,7 +6,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from graphlaw.figures.page import BAD, FAINT, GOOD, SYSTEM_TITLES, scale_note
+from graphlaw.figures.page import BAD, FAINT, GOOD, METHOD_TITLES, SYSTEM_TITLES, scale_note
 
 WIDTH, ROW = 15.0, 0.62  # inches
 COLUMNS = {
@@ -20,7 +20,6 @@ COLUMNS = {
 }
 FORMULA_WIDTH = 8.3
 LONGEST_TYPESET = 48  # a longer formula is shown as the start of its text
-LABELS = {"symdl": "SymDL", "fullgn": "FullGN", "paper": 'paper ("Ours")'}
 
 
 def draw(table: pd.DataFrame) -> Figure:
@@ -51,7 +50,7 @@ def draw(table: pd.DataFrame) -> Figure:
 def _cells(best: pd.Series, runs: pd.DataFrame, name_engine: bool) -> list[str]:
     typeset = best["size"] <= LONGEST_TYPESET
     return [
-        LABELS.get(best["method"], best["method"]) + f"\n{best['engine']}" * name_engine,
+        METHOD_TITLES.get(best["method"], best["method"]) + f"\n{best['engine']}" * name_engine,
         f"${best['latex']}$" if typeset else textwrap.fill(best["rounded"], 125, max_lines=2, placeholder=" ..."),
         str(best["size"]),
         f"{best['r2']:.3f}" if best["r2"] > -100 else f"{best['r2']:.1e}",

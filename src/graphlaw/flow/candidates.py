@@ -22,7 +22,7 @@ Job = tuple[Flow, int]  # a flow, and which attempt at it
 class Candidate:
     settled: Flow  # with the aggregators that it learned
     error: float
-    seconds: float
+    seconds: float  # of the processor
 
 
 class Candidates:
@@ -72,9 +72,9 @@ def _candidate(trainer: Trainer, store: Path | None, job: Job) -> Candidate:
     if path is not None and path.exists():
         settled, error, seconds = json.loads(path.read_text())
         return Candidate(Flow.from_json(settled), error, seconds)
-    start = time.perf_counter()
+    start = time.thread_time()
     network = trainer.train(job[0], trainer.training.search_steps, attempt=job[1])
-    candidate = Candidate(network.settled_flow(), trainer.error(network), time.perf_counter() - start)
+    candidate = Candidate(network.settled_flow(), trainer.error(network), time.thread_time() - start)
     if path is not None and not trainer.monitor.cut_short:
         with staged_file(path) as scratch:
             scratch.write_text(json.dumps([candidate.settled.to_json(), candidate.error, candidate.seconds]))

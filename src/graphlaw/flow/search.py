@@ -27,10 +27,11 @@ def score(error: float, count: float, penalty: float, repaired: bool) -> float:
 
 def unpruned_flow(sample: Graphs) -> Flow:
     """Two blocks reach two hops, and feed totals back to nodes."""
-    return full_flow(2, *_shape(sample))
+    return full_flow(2, *shape_of(sample))
 
 
-def _shape(sample: Graphs) -> tuple[set[Level], Level, int, int]:
+def shape_of(sample: Graphs) -> tuple[set[Level], Level, int, int]:
+    """What a flow is built from: the levels that have variables, the target's level and size, and a hidden size."""
     raw = {column.level for column in sample.schema.values()}
     # A vector's message must leave room for one scalar beside it.
     return raw, sample.target_level, sample.target_dim, max(HIDDEN_SIZE, sample.target_dim + 1)
@@ -48,7 +49,7 @@ class Search:
     def __init__(self, candidates: Candidates, penalty: float) -> None:
         self.candidates, self.penalty = candidates, penalty
         self.monitor = candidates.trainer.monitor
-        self.shape = _shape(candidates.trainer.scaling.sample)
+        self.shape = shape_of(candidates.trainer.scaling.sample)
         self.raw = self.shape[0]
         self.rows: list[dict[str, Any]] = []
 

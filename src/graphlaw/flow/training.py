@@ -23,6 +23,8 @@ MOST_ROWS = 1_500_000  # of training data kept as tensors
 TEST_SAMPLE = 100_000, 300_000  # target values, and nodes and edges
 WARM_UP = 20
 
+Watcher = Callable[[int, Network], None]  # gets the number of steps so far
+
 
 class Trainer:
     """Trains networks on one data set. The result depends on the arguments and the seed alone."""
@@ -46,7 +48,7 @@ class Trainer:
         """Another process makes its own tensors."""
         return self.__dict__ | {"_batches": {}, "_test": None}
 
-    def train(self, flow: Flow, steps: int, attempt: int = 0) -> Network:
+    def train(self, flow: Flow, steps: int, attempt: int = 0, watch: Watcher | None = None) -> Network:
         with repeatable(self.seed + (attempt << 24)):
             network = Network(flow, self.scaling)
             update = self._soap(network) if self.training.repaired else self._adam(network)
@@ -56,6 +58,8 @@ class Trainer:
                     break
                 decay = 1.0 if patience else min((step + 1) / WARM_UP, 1 - step / steps)
                 update(self._batch(step % self.epoch), self.training.learning_rate * decay)
+                if watch is not None:
+                    watch(step + 1, network)
                 if patience and (step + 1) % self.epoch == 0:
                     error = self.error(network)
                     best, stale = min(best, error), 0 if error < best else stale + 1
@@ -66,14 +70,15 @@ class Trainer:
     def error(self, network: Network) -> float:
         """On validation data: the relative error, or the paper's RMSE."""
         measure = relative_error if self.training.repaired else scaled_rmse
-        return measure(self._guess(network, self.validation), self.validation.graphs.observed)
+        return measure(self.guess(network, self.validation), self.validation.graphs.observed)
 
     def test_error(self, network: Network) -> float:
         """The relative error on test data. It is only ever reported."""
         test = Batch(sample(self._test, *TEST_SAMPLE), self.scaling)
-        return relative_error(self._guess(network, test), test.graphs.observed)
+        return relative_error(self.guess(network, test), test.graphs.observed)
 
-    def _guess(self, network: Network, batch: Batch) -> Floats:
+    def guess(self, network: Network, batch: Batch) -> Floats:
+        """In the target's units, laid out like `observed`."""
         with torch.no_grad(), repeatable(self.seed):
             return to_array(network.guess(batch)).ravel() * self.scaling.target_scale
 

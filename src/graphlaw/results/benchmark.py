@@ -1,16 +1,14 @@
 """The discovery benchmark: one run, as a row of its table."""
 
-import os
-import platform
 import time
 from dataclasses import asdict
-from pathlib import Path
 from typing import Any
 
 from graphlaw.datasets.scoring import form_score, score
 from graphlaw.datasets.systems import simulate, system_named
 from graphlaw.discovery import discover
 from graphlaw.formula.text import TextWriter
+from graphlaw.results.provenance import hardware
 
 FAULTS: dict[str, dict[str, Any]] = {
     "clean": {},
@@ -44,9 +42,3 @@ def run_case(system: str, seed: int, data: str, method: str, threads: int) -> di
         return row | {"success": law.verdict == "none" if system == "noise" else row["exact"]}
     forms = form_score(law, system, seed)
     return row | asdict(forms) | {"success": forms.right_constants}
-
-
-def hardware() -> str:
-    info = Path("/proc/cpuinfo")
-    names = [line for line in info.read_text().splitlines() if "model name" in line] if info.exists() else []
-    return f"{os.cpu_count()} cores, {names[0].partition(': ')[2] if names else platform.machine()}"

@@ -21,6 +21,13 @@ _DEVIATIONS = {
     "sdrf": (0.133, 0.068, 0.152, 0.046, 0.790, 0.039, 3.765, 4.565, 0.001, 0.001),
     "isgr": (0.103, 0.066, 0.097, 0.048, 0.051, 0.029, 2.711, 4.017, 0.000, 0.001),
 }
+# C.3, by model and by whether it is trained.
+PRINTED_P_VALUES = {
+    ("egnn", True): 1.97147e-11,
+    ("molformer", True): 2.38755e-10,
+    ("egnn", False): 2.41749e-12,
+    ("molformer", False): 9.78953e-07,
+}
 _SETTINGS: dict[str, dict[str, tuple[float | None, ...]]] = {
     "digl": {
         "alpha": (0.0259, 0.1284, 0.0732, 0.1041, 0.1561, 0.3712, 0.0655, 0.2181, 0.1033, 0.1892),

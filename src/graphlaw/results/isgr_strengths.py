@@ -1,4 +1,4 @@
-"""A trained network's strengths on C.2's samples, for the ISGR paper's Figures 5, 7 and 10."""
+"""A trained network's strengths on C.2's samples, for the ISGR paper's Figures 5, 7 and 10, and its C.3."""
 
 import numpy as np
 import pandas as pd
@@ -6,6 +6,7 @@ import pandas as pd
 from graphlaw.graphs.batch import Graphs, Ints, Level
 from graphlaw.interactions.measurement import pooled
 from graphlaw.interactions.strengths import measure
+from graphlaw.interactions.theory import normality
 from graphlaw.repeatable import repeatable
 from graphlaw.rewiring.network import Network
 
@@ -35,4 +36,15 @@ def strengths_by_epoch(network: Network, validation: Graphs, count: int, subsets
             found = measure([(then.value(probe), probe.rows(Level.NODE)) for probe in probes], subsets)
         table = pooled(found, MOLECULE_GRID if np.ptp(validation.counts(Level.NODE, Level.GRAPH)) else None)
         tables.append(table.assign(epoch=epoch, k=then.wiring.k, samples=len(probes)))
+    return pd.concat(tables, ignore_index=True)
+
+
+def normality_by_epoch(network: Network, validation: Graphs) -> pd.DataFrame:
+    """C.3's test on the best-predicted graph, before training and at the best epoch."""
+    probe, tables = validation.take(best_predicted(network, validation, 1)), []
+    for epoch in (0, network.epoch):
+        then = network.at(epoch)
+        with repeatable(0):
+            table = normality(then.value(probe), probe.rows(Level.NODE), then.module.parameters())
+        tables.append(table.assign(epoch=epoch))
     return pd.concat(tables, ignore_index=True)

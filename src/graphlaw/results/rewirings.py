@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
-from scipy.special import stdtrit
 
+from graphlaw.claims.judging import paired
 from graphlaw.rewiring.variants import CONTROLS, SETTINGS
 from graphlaw.storage import NETWORK_FILE
 
@@ -55,8 +55,4 @@ def verdict(rows: pd.DataFrame) -> str | None:
     errors = rows[rows["chosen"]].pivot_table(index="seed", columns="method", values="test_error")
     if not {"isgr", *CONTROLS} <= set(errors):
         return None
-    gains = errors[list(CONTROLS)].sub(errors["isgr"], axis="index")
-    if not (gains.mean() > 0).all():
-        return "no"
-    significant = gains.mean() > gains.sem() * float(stdtrit(len(gains) - 1, 0.95))
-    return "yes" if significant.all() else "unclear"
+    return {True: "yes", False: "no", None: "unclear"}[paired(errors[list(CONTROLS)].sub(errors["isgr"], axis="index"))]

@@ -7,7 +7,8 @@ from pathlib import Path
 import pandas as pd
 
 from graphlaw.errors import InputError
-from graphlaw.figures.isgr_tables import markdown
+from graphlaw.figures.isgr_tables import sheet
+from graphlaw.figures.sheet import markdown
 from graphlaw.files import check_writable, staged
 from graphlaw.graphs.tables import Data
 from graphlaw.monitor import Monitor
@@ -64,5 +65,5 @@ def compare(
     table = trials_table(done)
     with staged(Path(out)) as scratch:
         table.to_parquet(scratch / "comparison.parquet", index=False)
-        (scratch / "comparison.md").write_text(markdown(table), encoding="utf-8")
+        (scratch / "comparison.md").write_text(markdown(sheet(table)), encoding="utf-8")
     return table

@@ -23,10 +23,10 @@ LONGEST_TERM = 30
 
 
 class Growth:
-    def __init__(self, pool: Pool, rng: np.random.Generator) -> None:
+    def __init__(self, pool: Pool, rng: np.random.Generator, grammar: type[Grammar] = Grammar) -> None:
         self.pool, self.rng, self.evaluate = pool, rng, pool.evaluate
         self.level = pool.graphs.target_level
-        self.grammar = Grammar(pool.evaluate)
+        self.grammar = grammar(pool.evaluate)
         self._atoms: dict[tuple[bool, Level], list[Expr]] = {}
         self._stacks: dict[tuple[bool, Level], Stack] = {}
 

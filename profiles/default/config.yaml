@@ -1,0 +1,3 @@
+# Snakemake reads this by itself.
+rerun-incomplete: true
+show-failed-logs: true

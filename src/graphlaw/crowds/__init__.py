@@ -1,0 +1,1 @@
+"""The SR paper's pedestrian experiment, by the protocol in docs/pedestrians.md."""

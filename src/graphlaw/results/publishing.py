@@ -1,0 +1,30 @@
+"""Copying results to the folder that is committed, each with what it was made with."""
+
+import json
+import shutil
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock
+
+from graphlaw.claims.table import claims_table
+from graphlaw.figures.render import render
+from graphlaw.files import staged, staged_file
+from graphlaw.results.catalogue import RESULTS
+from graphlaw.results.provenance import provenance
+
+
+def publish(names: Iterable[str], source: Path, folder: Path, checkout: Path, settings: Mapping[str, Any]) -> None:
+    """The claims there are judged again, on all that is published now."""
+    record = json.dumps(provenance(checkout) | {"configuration": settings}, indent=1) + "\n"
+    with FileLock(source.parent / "publishing.lock"):
+        for result in (RESULTS[name] for name in names):
+            stem = folder / result.stem
+            with staged(stem.parent) as scratch:
+                for suffix in (".parquet", result.renderings[0]):
+                    shutil.copyfile(source / f"{result.stem}{suffix}", scratch / f"{stem.name}{suffix}")
+                (scratch / f"{stem.name}.json").write_text(record, encoding="utf-8")
+        with staged_file(folder / "claims.parquet") as table:
+            claims_table(folder).to_parquet(table, index=False)
+            render(RESULTS["claims"], table, [table.with_suffix(".md")])
