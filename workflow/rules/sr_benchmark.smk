@@ -5,13 +5,19 @@ rule sr_benchmark_run:
         f"{ROOT}/logs/sr_benchmark_run/{CASE}.log",
     benchmark:
         f"{ROOT}/benchmarks/sr_benchmark_run/{CASE}.tsv"
+    conda:
+        ENVIRONMENT
     resources:
         mem_mb=megabytes(2000),
         runtime=minutes(30),
     params:
-        code=[SIMULATION_CODE, SEARCH_CODE, SYMBOLIC_CODE, LAW_CODE, code("results/benchmark.py", "datasets/scoring.py")],
-    conda:
-        ENVIRONMENT
+        code=[
+            SIMULATION_CODE,
+            SEARCH_CODE,
+            SYMBOLIC_CODE,
+            LAW_CODE,
+            code("results/benchmark.py", "datasets/scoring.py"),
+        ],
     script:
         "../scripts/sr_benchmark_run.py"
 
@@ -23,14 +29,16 @@ rule sr_benchmark_table:
         f"{SR}/benchmark.parquet",
     log:
         f"{ROOT}/logs/sr_benchmark_table.log",
+    conda:
+        ENVIRONMENT
     resources:
         mem_mb=megabytes(1000),
         runtime=minutes(5),
     params:
-        runs=lambda wildcards: [(case["suite"], *paths(f"{SR}/benchmark/{CASE}.json", [case])) for case in benchmark_cases()],
+        runs=lambda wildcards: [
+            (case["suite"], *paths(f"{SR}/benchmark/{CASE}.json", [case])) for case in benchmark_cases()
+        ],
         scale=lambda wildcards: {"preset": config["preset"], "reduced_scale": PRESET["benchmark"]["reduced_scale"]},
-    conda:
-        ENVIRONMENT
     script:
         "../scripts/sr_benchmark_table.py"
 
@@ -42,12 +50,12 @@ rule sr_benchmark_page:
         f"{SR}/benchmark.md",
     log:
         f"{ROOT}/logs/sr_benchmark_page.log",
+    conda:
+        ENVIRONMENT
     resources:
         mem_mb=megabytes(1000),
         runtime=minutes(5),
     params:
         code=code("figures/sr_benchmark.py"),
-    conda:
-        ENVIRONMENT
     script:
         "../scripts/sr_benchmark_page.py"

@@ -9,6 +9,7 @@ from graphlaw.errors import InputError
 if TYPE_CHECKING:
     from graphlaw.graphs.batch import Graphs
     from graphlaw.rewiring.network import Network
+    from graphlaw.settings import Settings
     from graphlaw.stages import Study
 
 
@@ -32,14 +33,11 @@ def processor_seconds() -> float:
     return sum(os.times()[:4])
 
 
-def open_study(snakemake: Any) -> "Study":
-    from graphlaw.datasets.systems import SYSTEMS
+def settings_of(snakemake: Any) -> "Settings":
     from graphlaw.settings import Settings
-    from graphlaw.stages import Study
 
-    log_to_file(snakemake)
     wildcards, effort = snakemake.wildcards, dict(snakemake.params.effort)
-    settings = Settings(
+    return Settings(
         method=wildcards.get("method", "auto"),
         engine=wildcards.get("engine", "operon"),
         seed=int(wildcards.seed),
@@ -48,7 +46,14 @@ def open_study(snakemake: Any) -> "Study":
         overrides=effort.pop("training", {}),
         **effort,
     )
-    return Study.open(snakemake.input.data, SYSTEMS[wildcards.system].target, settings)
+
+
+def open_study(snakemake: Any) -> "Study":
+    from graphlaw.datasets.systems import SYSTEMS
+    from graphlaw.stages import Study
+
+    log_to_file(snakemake)
+    return Study.open(snakemake.input.data, SYSTEMS[snakemake.wildcards.system].target, settings_of(snakemake))
 
 
 def open_network(snakemake: Any, device: str) -> tuple["Network", "Graphs"]:
