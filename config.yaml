@@ -100,7 +100,7 @@ presets:
     table5: {penalties: *penalties, seeds: *ten}
     random_search: {effort: 10, seeds: [0, 1, 2]}
     pedestrians: {effort: 1, seeds: *ten}
-    images: {reduced_scale: false, seeds: [0], images: null, side: 224, epochs: 200, grid: 8, probes: 50, subsets: 200000, threads: 16}
+    images: {reduced_scale: false, seeds: [0, 1, 2], images: null, side: 224, epochs: 200, grid: 8, probes: 50, subsets: 200000, threads: 16}
     benchmark: *benchmark
     isgr:
       reduced_scale: false

@@ -1,11 +1,15 @@
+import json
 import subprocess
 import sys
+from pathlib import Path
 
 import pandas as pd
 import pytest
 from hypothesis import HealthCheck, settings
 
 import graphlaw
+
+REPOSITORY = Path(__file__).parents[1]
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=150, suppress_health_check=list(HealthCheck)
@@ -32,5 +36,18 @@ def cli(tmp_path):
     def run(*arguments):
         command = [sys.executable, "-m", "graphlaw", *map(str, arguments)]
         return subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
+
+    return run
+
+
+@pytest.fixture
+def snakemake(tmp_path):
+    def run(*arguments, **quick):
+        (tmp_path / "config.yaml").write_text((REPOSITORY / "config.yaml").read_text())
+        (tmp_path / "changes.json").write_text(json.dumps({"presets": {"quick": quick}}))
+        command = [sys.executable, "-m", "snakemake", "--snakefile", REPOSITORY / "Snakefile", "--cores", "1"]
+        command += ["--configfile", "changes.json", "--nocolor", *arguments]
+        done = subprocess.run(command, cwd=tmp_path, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+        return done.returncode, done.stdout
 
     return run

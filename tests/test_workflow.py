@@ -1,7 +1,5 @@
 import json
 import re
-import subprocess
-import sys
 from pathlib import Path
 
 import pandas as pd
@@ -13,19 +11,6 @@ from graphlaw.results.benchmark import run_case
 
 REPOSITORY = Path(__file__).parents[1]
 HURRIED = {"engine_effort": 0.05, "repeats": 1, "training": {"search_steps": 20, "final_steps": 100}}
-
-
-@pytest.fixture
-def snakemake(tmp_path):
-    def run(*arguments, **quick):
-        (tmp_path / "config.yaml").write_text((REPOSITORY / "config.yaml").read_text())
-        (tmp_path / "changes.json").write_text(json.dumps({"presets": {"quick": quick}}))
-        command = [sys.executable, "-m", "snakemake", "--snakefile", REPOSITORY / "Snakefile", "--cores", "1"]
-        command += ["--configfile", "changes.json", "--show-failed-logs", *arguments]
-        done = subprocess.run(command, cwd=tmp_path, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
-        return done.returncode, done.stdout
-
-    return run
 
 
 def test_a_tiny_run_builds_both_figures_and_then_rests(snakemake, tmp_path):

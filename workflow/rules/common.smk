@@ -50,7 +50,9 @@ def code_behind(*names):
     """A hash of library modules, and of all that they import at their top."""
     files = [LIBRARY / f"{name.replace('.', '/')}.py" for name in names]
     for file in files:
-        imported = re.findall(r"^from graphlaw\.(\S+) import", file.read_text(encoding="utf-8"), re.MULTILINE)
+        imports = re.findall(r"^from graphlaw\.(\S+) import (.*)", file.read_text(encoding="utf-8"), re.MULTILINE)
+        # What is imported from a package may be a module.
+        imported = [name for home, parts in imports for name in (home, *(f"{home}.{one}" for one in parts.split(", ")))]
         found = dict.fromkeys(LIBRARY / f"{name.replace('.', '/')}.py" for name in imported)
         files += [other for other in found if other.is_file() and other not in files]
     return digest(files)

@@ -63,7 +63,7 @@ def isgr_runs(result):
         return trainings([task for task in FIGURE_TASKS[result] if task in plan["tasks"]], ["none"])
     if result in SEARCHED:
         return trainings(plan["tasks"], SEARCHED[result])
-    return trainings(plan["tasks"], ["isgr"], first["models"], first["seeds"] if result == "fig7" else None)
+    return trainings(plan["tasks"], ["isgr"], first["models"])
 
 
 def run_paths(pattern):

@@ -10,7 +10,7 @@ rule isgr_comparison:
     localrule: True
     params:
         runs=labelled_runs,
-        code=code("results/rewirings.py", "results/isgr_paper.py"),
+        code=code_behind("results.rewirings", "results.isgr_paper"),
     conda:
         ENVIRONMENT
     script:

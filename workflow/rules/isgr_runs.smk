@@ -126,7 +126,7 @@ rule isgr_images:
         gpu=GPUS,
     params:
         plan=lambda wildcards: {key: value for key, value in section("images").items() if key != "seeds"},
-        code=code("images", "interactions", "repeatable.py"),
+        checkpoints=lambda wildcards: f"{ISGR}/checkpoints/{code('images', 'interactions', 'repeatable.py')}",
     conda:
         ENVIRONMENT
     script:

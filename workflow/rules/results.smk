@@ -11,13 +11,13 @@ rule table:
     wildcard_constraints:
         stem="|".join(TABLES),
     localrule: True
+    conda:
+        ENVIRONMENT
     params:
         builder=lambda wildcards: TABLES[wildcards.stem][0],
         runs=recipe_part(0),
         scale=recipe_part(2),
         code=builder_code,
-    conda:
-        ENVIRONMENT
     script:
         "../scripts/table.py"
 
@@ -30,10 +30,10 @@ rule claims_table:
     log:
         f"{ROOT}/logs/claims_table.log",
     localrule: True
-    params:
-        code=code("claims", "results/sr.py", "results/isgr_paper.py"),
     conda:
         ENVIRONMENT
+    params:
+        code=code_behind("claims.table"),
     script:
         "../scripts/claims.py"
 
@@ -49,11 +49,11 @@ rule draw:
     wildcard_constraints:
         stem=stems(is_table=False),
     localrule: True
+    conda:
+        ENVIRONMENT
     params:
         caption=caption,
         code=renderer_code,
-    conda:
-        ENVIRONMENT
     script:
         "../scripts/render.py"
 
@@ -70,11 +70,11 @@ rule typeset:
     wildcard_constraints:
         stem=stems(is_table=True),
     localrule: True
+    conda:
+        ENVIRONMENT
     params:
         caption=caption,
         code=renderer_code,
-    conda:
-        ENVIRONMENT
     script:
         "../scripts/render.py"
 
@@ -87,9 +87,9 @@ rule sr_summary:
     log:
         f"{ROOT}/logs/sr_summary.log",
     localrule: True
-    params:
-        code=code_behind("figures.sr_summary"),
     conda:
         ENVIRONMENT
+    params:
+        code=code_behind("figures.sr_summary"),
     script:
         "../scripts/sr_summary.py"

@@ -165,7 +165,7 @@ rule sr_curves:
         runtime=minutes(30, 24),
     params:
         effort=training,
-        code=[SEARCH_CODE, code("results/sr_curves.py")],
+        code=[SEARCH_CODE, code("results/sr_curves.py", "results/sr_setup.py")],
     conda:
         ENVIRONMENT
     script:

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from graphlaw.claims.judging import Claim, Finding, every_seed, paired, ranged, rows_of
+from graphlaw.claims.judging import Claim, Finding, every_seed, paired, ranged, reached, rows_of
 from graphlaw.datasets.isgr_tasks import NODE_TASKS
 from graphlaw.figures.isgr_page import model_title
 from graphlaw.figures.isgr_tables import TITLES
@@ -14,6 +14,7 @@ from graphlaw.results.isgr_paper import COLUMNS, PRINTED_P_VALUES, printed_error
 
 Table = pd.DataFrame
 TASKS = {"newtonian": "Newtonian", "md": "MD", "hamiltonian": "Hamiltonian", "qm7": "QM7", "qm8": "QM8"}
+LAST_DIGIT = 0.001
 BASELINES = ("none", "fa", "digl", "sdrf")
 
 
@@ -67,7 +68,7 @@ def _curves(rows: Table, trained: bool) -> Table:
 
 
 def _within(curves: Table, low: float, high: float) -> Table:
-    return curves.loc[:, low - 1e-9 : high + 1e-9]  # type: ignore[misc]
+    return curves.loc[:, low - 1e-9 : high + 1e-9]
 
 
 def _images() -> Iterator[Claim]:
@@ -78,6 +79,8 @@ def _images() -> Iterator[Claim]:
         yield fig2(f"{title}, ResNet: training moves under a tenth of the strength", test=partial(_hardly_moves, task))
         says = f"{title}: the trained MLP-Mixer's strengths vary less over orders than the ResNet's"
         yield Claim("Fig. 3", says, "yes", "every seed", ("isgr_fig2", "isgr_fig3"), partial(_is_smoother, task))
+        says = f"{title}: the untrained MLP-Mixer and ResNet differ in under a tenth of the strength"
+        yield Claim("Fig. 3", says, "similar", "every seed", ("isgr_fig2", "isgr_fig3"), partial(_start_alike, task))
 
 
 def _is_u_shaped(task: str, table: Table) -> Finding:
@@ -92,6 +95,12 @@ def _hardly_moves(task: str, table: Table) -> Finding:
     rows = rows_of(table, task=task)
     moved = (_curves(rows, True) - _curves(rows, False)).abs().sum(axis=1) / 2
     return every_seed(moved < 0.1, ranged(moved))
+
+
+def _start_alike(task: str, resnet: Table, mixer: Table) -> Finding:
+    own, other = (_curves(rows_of(table, task=task), False) for table in (mixer, resnet))
+    apart = (own - other).abs().sum(axis=1) / 2
+    return every_seed(apart < 0.1, ranged(apart))
 
 
 def _is_smoother(task: str, resnet: Table, mixer: Table) -> Finding:
@@ -117,7 +126,7 @@ def _errors() -> Iterator[Claim]:
         yield ahead(task, model, "isgr", BASELINES, "ISGR beats every baseline")
         error, deviation = (figure or 0.0 for figure in printed_error(task, model, "isgr").values())
         # The simulations' frames and ISO17's split are not given.
-        bound, rule = (error + deviation, "every seed") if task.startswith("qm") else (None, "out of reach")
+        bound, rule = (error + deviation + LAST_DIGIT / 2, "reach") if task.startswith("qm") else (None, "out of reach")
         says = f"{model_title(model)}: ISGR's error is no higher than this"
         yield claim(task, says, f"{error:g} ± {deviation:g}", rule, partial(_reaches, task, model, bound))
     # Section 5.3 orders the baselines; these are the tasks where its own tables agree.
@@ -128,6 +137,16 @@ def _errors() -> Iterator[Claim]:
     for task in ("md", "hamiltonian"):
         figures = f"{printed(task, 'egnn', 'isgr')} against {printed(task, 'molformer', 'isgr')}"
         yield claim(task, "with ISGR: EGNN beats Molformer", figures, "paired", partial(_egnn_is_ahead, task))
+
+    def saved(task: str, model: str) -> str:
+        return f"{1 - printed(task, model, 'isgr') / printed(task, model, 'none'):.0%}"
+
+    pairs = [((task, "egnn"), (task, "molformer")) for task in ("newtonian", "md", "hamiltonian")]
+    for first, second in (*pairs, (("qm7", "molformer"), ("qm8", "molformer"))):
+        says = f"{model_title(first[1])}: ISGR gains more than with {model_title(second[1])}, {TASKS[second[0]]}"
+        yield claim(
+            first[0], says, f"{saved(*first)} against {saved(*second)}", "paired", partial(_saves_more, first, second)
+        )
 
 
 def _test_errors(table: Table, task: str, model: str) -> Table:
@@ -147,13 +166,22 @@ def _is_ahead(task: str, model: str, method: str, rivals: tuple[str, ...], table
 def _reaches(task: str, model: str, bound: float | None, table: Table) -> Finding:
     errors = _test_errors(table, task, model)["isgr"]
     ours = ranged(errors, ".3g")
-    return _on(rows_of(table, task=task), Finding(ours, None) if bound is None else every_seed(errors <= bound, ours))
+    return _on(
+        rows_of(table, task=task),
+        Finding(ours, None) if bound is None else reached(table, errors.mean() <= bound, ours),
+    )
 
 
 def _egnn_is_ahead(task: str, table: Table) -> Finding:
     own, other = (_test_errors(table, task, model)["isgr"] for model in ("egnn", "molformer"))
     found = Finding(f"{ranged(own, '.3g')} against {ranged(other, '.3g')}", paired((other - own).to_frame()))
     return _on(rows_of(table, task=task), found)
+
+
+def _saves_more(first: tuple[str, str], second: tuple[str, str], table: Table) -> Finding:
+    own, other = (1 - (errors := _test_errors(table, *cell))["isgr"] / errors["none"] for cell in (first, second))
+    found = Finding(f"{ranged(own, '.0%')} against {ranged(other, '.0%')}", paired((own - other).to_frame()))
+    return _on(rows_of(table, task=first[0]), found)
 
 
 def _strengths() -> Iterator[Claim]:
@@ -181,13 +209,17 @@ def _strengths() -> Iterator[Claim]:
                 partial(_peaks, task, model, shape, low, high),
             )
             yield Claim(f"Fig. {number}", f"{says} m/n", f"{low} to {high}", "every seed", (f"isgr_fig{number}",), test)
+    says = "QM7, EGNN: the trained strength peaks within one order of this, on a grid of 14"
+    yield Claim(
+        "Fig. 10", says, "m = 9", "every seed", ("isgr_fig10",), partial(_peaks, "qm7", "egnn", "trained", 0.57, 0.72)
+    )
+    says = "Newtonian, Molformer: the trained strengths are flat, the largest under twice the least"
+    yield Claim("Fig. 5", says, "a straight line", "every seed", ("isgr_fig5",), _is_flat)
     for task, wanted in (("newtonian", 1.0), ("hamiltonian", 1.0), ("qm7", 0.5), ("qm8", 0.5)):
-        says = (
-            f"{TASKS[task]}: ISGR ends "
-            + ("at full connection" if wanted == 1 else "within 0.15 of this")
-            + ", in k / (n - 1)"
-        )
-        yield Claim("Fig. 6", says, f"{wanted:g}", "every seed", ("isgr_fig6",), partial(_ends_at, task, wanted))
+        says = f"{TASKS[task]}: the median m*/n over a training is within 0.15 of this"
+        yield Claim("Fig. 6", says, f"{wanted:g}", "every seed", ("isgr_fig6",), partial(_rises_at, task, wanted))
+    says = "Newtonian: early in training, the share of m/n ≤ 0.4 grows"
+    yield Claim("Fig. 7", says, "yes", "every seed", ("isgr_fig7",), _starts_low)
     for task, low in (("qm7", 0.4), ("qm8", 0.4), ("hamiltonian", 0.4), ("newtonian", 0.6)):
         says = f"{TASKS[task]}: under ISGR, the share of m/n ≥ {low} grows"
         yield Claim("Fig. 7", says, "yes", "every seed", ("isgr_fig7",), partial(_moves_up, task, low))
@@ -200,10 +232,24 @@ def _peaks(task: str, model: str, shape: str, low: float, high: float, table: Ta
     return _on(rows, every_seed(peaks.round(6).between(low, high), ranged(peaks)))
 
 
-def _ends_at(task: str, wanted: float, table: Table) -> Finding:
-    last = rows_of(table, task=task, model="egnn").sort_values("epoch").groupby("seed").last()
-    shares = (last["k"] / (last["n"] - 1)).clip(upper=1)
-    return every_seed(shares == 1 if wanted == 1 else (shares - wanted).abs() <= 0.15, ranged(shares))
+def _is_flat(table: Table) -> Finding:
+    curves = _curves(rows_of(table, task="newtonian", model="molformer"), True)
+    ratios = curves.max(axis=1) / curves.min(axis=1)
+    return every_seed(ratios < 2, f"{ranged(ratios)} times")
+
+
+def _rises_at(task: str, wanted: float, table: Table) -> Finding:
+    """m* is judged, and not k, which starts at about half of a molecule's atoms."""
+    steps = rows_of(table, task=task, model="egnn")
+    shares = (steps["best_order"] / steps["n"]).astype(float).groupby(steps["seed"]).median()
+    return every_seed((shares - wanted).abs() <= 0.15, ranged(shares))
+
+
+def _starts_low(table: Table) -> Finding:
+    rows = rows_of(table, task="newtonian", model="egnn")
+    first_two = rows[rows.groupby("seed")["epoch"].rank(method="dense") <= 2]
+    before, after = (_within(_curves(first_two, trained), 0, 0.4).sum(axis=1) for trained in (False, True))
+    return every_seed(after > before, f"from {ranged(before)} to {ranged(after)}")
 
 
 def _moves_up(task: str, low: float, table: Table) -> Finding:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+import numpy as np
 import pandas as pd
 from scipy.special import stdtrit
 
@@ -12,14 +13,18 @@ NEAR_RATE = 0.2
 RULES = {
     "computed": "There is no chance in it: it holds if the stated condition does.",
     "best seed": "It holds if the run with the best validation score, as B.1 chooses it, meets the stated condition.",
-    "every seed": "It holds if every seed meets the stated condition, and does not if fewer than half do.",
+    "reach": (
+        "It holds if we reach the figure, with the best run by validation (SR) or the mean of seeds (ISGR). More"
+        " training might reach it, so a miss only counts at full scale."
+    ),
+    "every seed": "It holds if each of at least two seeds meets the condition, and does not if fewer than half do.",
     "paired": (
         "It holds if a one-sided paired t-test over seeds favours it against each rival at 5%, and does not if its mean"
         " is no better than some rival's."
     ),
     "rate": (
         f"It holds if our rate is at most {NEAR_RATE} below the paper's, and does not if Fisher's one-sided test puts"
-        " it lower at 5%."
+        " it lower at 5%. At a reduced scale, formulas only count against it if the flows are too rarely right as well."
     ),
     "interval": "It holds if our 95% interval lies above zero and reaches the paper's figure, and does not otherwise.",
     "out of reach": "The paper does not give enough to repeat the figure, so ours only stands beside it.",
@@ -65,7 +70,7 @@ def judged(claims: Iterable[Claim], tables: Mapping[str, pd.DataFrame]) -> pd.Da
 def _scale(table: pd.DataFrame) -> str:
     if "preset" not in table:
         return "any"
-    return f"{table['preset'].iloc[0]}{' (reduced)' * bool(table['reduced_scale'].iloc[0])}"
+    return f"{table['preset'].iloc[0]}{' (reduced)' * is_reduced(table)}"
 
 
 def rows_of(table: pd.DataFrame, **labels: Any) -> pd.DataFrame:
@@ -81,9 +86,16 @@ def ranged(values: pd.Series, form: str = ".2f") -> str:
 
 
 def every_seed(met: pd.Series, ours: str) -> Finding:
-    return Finding(
-        f"{ours}; {met.sum()} of {len(met)} seeds", True if met.all() else False if met.mean() < 0.5 else None
-    )
+    holds = None if len(met) < 2 else True if met.all() else False if met.mean() < 0.5 else None
+    return Finding(f"{ours}; {met.sum()} of {len(met)} seeds", holds)
+
+
+def reached(table: pd.DataFrame, met: object, ours: str) -> Finding:
+    return Finding(ours, True if met else None if is_reduced(table) else False)
+
+
+def is_reduced(table: pd.DataFrame) -> bool:
+    return "reduced_scale" in table and bool(table["reduced_scale"].iloc[0])
 
 
 def paired(gains: pd.DataFrame) -> bool | None:
@@ -97,6 +109,6 @@ def rate(successes: pd.Series, printed: int, of: int = 10) -> Finding:
     from scipy.stats import fisher_exact
 
     won, count = int(successes.sum()), len(successes)
-    lower = fisher_exact([[won, count - won], [printed, of - printed]], alternative="less").pvalue < LEVEL
+    lower = fisher_exact(np.array([[won, count - won], [printed, of - printed]]), alternative="less").pvalue < LEVEL
     near = round(printed / of - won / count, 9) <= NEAR_RATE
     return Finding(f"{won} of {count} seeds", True if near else False if lower else None)

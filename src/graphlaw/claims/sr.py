@@ -5,7 +5,7 @@ from functools import partial
 
 import pandas as pd
 
-from graphlaw.claims.judging import Claim, Finding, every_seed, ranged, rate, rows_of
+from graphlaw.claims.judging import Claim, Finding, every_seed, is_reduced, ranged, rate, reached, rows_of
 from graphlaw.figures.page import FLOW_TITLES, METHOD_TITLES, SYSTEM_TITLES
 from graphlaw.results.sr import PRINTED_PENALTIES, PRINTED_R2, PRINTED_SUCCESSES
 
@@ -25,7 +25,7 @@ def claims() -> Iterator[Claim]:
 
 
 def _formulas() -> Iterator[Claim]:
-    fig4 = partial(Claim, "Fig. 4", rule="best seed", results=("sr_fig4",))
+    fig4 = partial(Claim, "Fig. 4", rule="reach", results=("sr_fig4",))
     for system, r2 in PRINTED_R2["paper"].items():
         title = SYSTEM_TITLES[system]
         yield fig4(f"{title}: R² is at most 0.01 below this", f"{r2:.3f}", test=partial(_reaches, system, "paper", r2))
@@ -39,7 +39,9 @@ def _formulas() -> Iterator[Claim]:
                 )
             else:
                 says = f"{title}: the search is ahead by a large margin, at least 0.1 in R²"
-                yield fig4(says, f"{own:.3f} against {r2:.3f}", test=partial(_is_ahead, system, method))
+                yield fig4(
+                    says, f"{own:.3f} against {r2:.3f}", rule="best seed", test=partial(_is_ahead, system, method)
+                )
     says = "SymDL's flow applies to the mechanical systems only"
     yield Claim("Table 4", says, "2 of 5", "computed", ("sr_table4",), _symdl_applies)
 
@@ -51,13 +53,13 @@ def _best(laws: Table, system: str, method: str) -> tuple[pd.Series, Table]:
 
 def _reaches(system: str, method: str, printed: float, laws: Table) -> Finding:
     best, runs = _best(laws, system, method)
-    return Finding(f"{best['r2']:.3f}; all runs {ranged(runs['r2'], '.3g')}", bool(best["r2"] >= printed - 0.01))
+    return reached(laws, best["r2"] >= printed - 0.01, f"{best['r2']:.3f}; all runs {ranged(runs['r2'], '.3g')}")
 
 
 def _is_exact(system: str, laws: Table) -> Finding:
     best, runs = _best(laws, system, "paper")
-    return Finding(
-        f"{'yes' if best['exact'] else 'no'}; {runs['exact'].sum()} of {len(runs)} runs", bool(best["exact"])
+    return reached(
+        laws, best["exact"], f"{'yes' if best['exact'] else 'no'}; {runs['exact'].sum()} of {len(runs)} runs"
     )
 
 
@@ -83,6 +85,7 @@ def _searches() -> Iterator[Claim]:
     table2 = partial(Claim, "Table 2", rule="computed", results=("sr_table2",))
     yield table2("With PySR, the search takes under a third of the time", "14% to 28%", test=_search_share)
     yield table2("With PySR, the whole takes less time than FullGN in most systems", "5 of 5", test=_is_faster)
+    yield table2("With PySR, the whole takes from half to twice SymDL's time", "1.1 and 1.6 times", test=_is_like_symdl)
     table5 = partial(Claim, "Table 5", results=("sr_table5",))
     for system, successes in PRINTED_SUCCESSES.items():
         printed = successes[PRINTED_PENALTIES.index(CHOSEN_PENALTY)]
@@ -118,21 +121,34 @@ def _search_share(times: Table) -> Finding:
     return Finding(f"{ranged(shares, '.0%')} over systems", _at_full_scale(times, (shares < 1 / 3).all()))
 
 
-def _is_faster(times: Table) -> Finding:
-    own, full = (
+def _time_ratios(times: Table, rival: str) -> pd.Series:
+    own, other = (
         rows_of(times, method=name, engine="pysr").groupby("system")["total_seconds"].mean()
-        for name in ("paper", "fullgn")
+        for name in ("paper", rival)
     )
-    return Finding(f"{(own < full).sum()} of {len(own)}", _at_full_scale(times, (own < full).mean() > 0.5))
+    return (own / other).dropna()
+
+
+def _is_faster(times: Table) -> Finding:
+    faster = _time_ratios(times, "fullgn") < 1
+    return Finding(f"{faster.sum()} of {len(faster)}", _at_full_scale(times, faster.mean() > 0.5))
+
+
+def _is_like_symdl(times: Table) -> Finding:
+    ratios = _time_ratios(times, "symdl")
+    return Finding(f"{ranged(ratios)} times, over systems", _at_full_scale(times, ratios.between(0.5, 2).all()))
 
 
 def _at_full_scale(table: Table, holds: object) -> bool | None:
     """Times follow the budgets, which a reduced scale cuts unevenly."""
-    return None if table["reduced_scale"].iloc[0] else bool(holds)
+    return None if is_reduced(table) else bool(holds)
 
 
 def _rate(system: str, column: str, printed: int, runs: Table) -> Finding:
-    return rate(rows_of(runs, system=system, method="paper", penalty=CHOSEN_PENALTY)[column], printed)
+    own = rows_of(runs, system=system, method="paper", penalty=CHOSEN_PENALTY)
+    found = rate(own[column], printed)
+    excused = is_reduced(runs) and rate(own["minimal"], printed).holds is not False
+    return found._replace(holds=None) if found.holds is False and excused else found
 
 
 def _best_penalty(table: Table) -> Finding:
@@ -184,8 +200,13 @@ def _curves() -> Iterator[Claim]:
         (13, "softmax", "sum", False, "With a learned aggregator", "similar"),
     ):
         says += ", RMSE is at least doubled" if worse else ", RMSE changes less than twofold"
-        test = partial(_rmse_ratio, case, base, worse)
+        test = partial(_ratio, "rmse", case, base, worse)
         yield Claim(f"Fig. {number}", says, printed, "every seed", (f"sr_fig{number}",), test)
+    says, test = (
+        "Without the positions, MAPE is at least doubled",
+        partial(_ratio, "mape", "without V → e1", "true flow", True),
+    )
+    yield Claim("Fig. 11", says, "4.0 against 1.0", "every seed", ("sr_fig11",), test)
     yield Claim("Fig. 13", "The learned aggregator is the sum", "yes", "every seed", ("sr_fig13",), _learns_sum)
 
 
@@ -193,8 +214,8 @@ def _last(curves: Table, case: str) -> Table:
     return rows_of(curves, method="paper", case=case).groupby("seed").last()
 
 
-def _rmse_ratio(case: str, base: str, worse: bool, curves: Table) -> Finding:
-    own, usual = (_last(curves, name)["rmse"] for name in (case, base))
+def _ratio(measure: str, case: str, base: str, worse: bool, curves: Table) -> Finding:
+    own, usual = (_last(curves, name)[measure] for name in (case, base))
     met = own / usual >= 2 if worse else (own / usual).between(0.5, 2, inclusive="neither")
     return every_seed(met, f"{ranged(own)} against {ranged(usual)}")
 

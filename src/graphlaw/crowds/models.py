@@ -32,7 +32,7 @@ from graphlaw.settings import PRINTED, REPAIRED, Settings
 from graphlaw.stages import Study
 
 NEAR, FAR = 2.0, 5.0  # m; A.4's radius is the larger
-FITTING_SAMPLE = 40_000, 1_000_000  # target values, and nodes and edges
+FITTING_SAMPLE = 40_000, 2_500_000  # target values, and nodes and edges
 FITTING_STEPS = 30
 HIDDEN_SIZE = 8
 RECIPES = (
@@ -51,6 +51,8 @@ SOCIAL_FORCES = {
     "social_force_view": f"{_DRIVE} + sum_j((A + C * ahead_ij) * exp(-B * r_ij) * n_ij)",  # Helbing and Molnár 1995
     "social_force_ellipse": f"{_DRIVE} + sum_j((A + C * ahead_ij) * {_ELLIPSE})",  # Johansson et al. 2007
 }
+# Helbing et al. 2000. Without it, a gain might only come from the feature `crowd`.
+SOCIAL_FORCES["social_force_herd"] = f"{SOCIAL_FORCES['social_force_ellipse']} + herd * crowd_i"
 PAPER_FORMULAS = {"one_way": f"{_PAPER} + herd * crowd_i", "two_way": _PAPER}
 STARTS = {"drive": 0.2, "drag": 0.2, "push": 0.3, "fall": 5.0, "A": 0.03, "B": 2.0, "C": 0.1}
 STARTS |= {"horizon": 1.0, "dodge": 0.001, "herd": 0.1}

@@ -10,7 +10,7 @@ from graphlaw.crowds.scene import scene
 from graphlaw.graphs.batch import Floats, Graphs
 
 HORIZONS = (1, 2, 3)  # s
-STRONGEST = 3.0  # m/s²; a roll-out can bring people to where a model is undefined
+STRONGEST = 3.0  # m/s²
 RESAMPLED_BLOCK = 10.0  # s, about the time to walk through
 
 Accelerate = Callable[[Graphs], Floats]
@@ -22,10 +22,15 @@ def roll_out(people: pd.DataFrame, accelerate: Accelerate, radius: float) -> Ite
     `vel` and `acc` are means over a second, so with the true accelerations these steps give the true positions.
     """
     while True:
-        acc = np.nan_to_num(accelerate(scene(people, radius))).clip(-STRONGEST, STRONGEST)
+        acc = _bounded(accelerate(scene(people, radius)))
         vel = vector(people, "vel") + acc * (people["pos_x"].abs().to_numpy() <= HALF_LENGTH)
         yield (pos := vector(people, "pos") + vel)
         people = people.assign(pos_x=pos[0], pos_y=pos[1], vel_x=vel[0], vel_y=vel[1])
+
+
+def _bounded(acc: Floats) -> Floats:
+    """Where a model is undefined, people keep their velocity."""
+    return np.nan_to_num(acc).clip(-STRONGEST, STRONGEST)
 
 
 def recorded(people: pd.DataFrame, seconds: int) -> Floats:
@@ -41,7 +46,7 @@ def misses_by_block(people: pd.DataFrame, accelerate: Accelerate, radius: float)
     """For each run and block of time, the sums that R² and the mean displacement errors follow from."""
     graphs = scene(people, radius)
     acc = np.nan_to_num(graphs.target)
-    misses = np.where(graphs.scored, accelerate(graphs) - acc, 0)
+    misses = np.where(graphs.scored, _bounded(accelerate(graphs)) - acc, 0)
     sums = {"values": 2 * graphs.scored, "total": acc.sum(0), "squares": (acc**2).sum(0), "misses": (misses**2).sum(0)}
     for seconds, pos in zip(HORIZONS, roll_out(people, accelerate, radius), strict=False):
         distance = np.hypot(*(pos - (truth := recorded(people, seconds))))

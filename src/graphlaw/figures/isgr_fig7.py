@@ -7,6 +7,8 @@ from graphlaw.figures.isgr_page import model_title, panels, plot_epochs
 
 
 def draw(table: pd.DataFrame) -> Figure:
+    """Each seed keeps other epochs, so the picture shows the first."""
+    table = table[table["seed"] == table["seed"].iloc[0]]
     figure, tasks = panels(
         table, f"Interaction strengths of {model_title(table['model'].iloc[0])} under ISGR, by epoch"
     )

@@ -13,6 +13,7 @@ MODELS = {
     "social_force": ("social force (A.4)", FAINT),
     "social_force_view": ("… with a field of view", FAINT),
     "social_force_ellipse": ("… and elliptical", FAINT),
+    "social_force_herd": ("… and herding", FAINT),
     "paper": ("the paper's formula", COLOURS[1]),
     "refine": ("graphlaw, refine", "#7fb8a4"),
     "pooled": ("graphlaw, pooled", COLOURS[2]),

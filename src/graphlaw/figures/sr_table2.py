@@ -22,7 +22,7 @@ def sheet(table: pd.DataFrame) -> Sheet:
             for stage, title in STAGES.items():
                 if own[f"{stage}_seconds"].notna().any():
                     cells = (_cell(own[own["system"] == system], stage) for system in systems)
-                    rows.append([f"{METHOD_TITLES.get(str(method), method)}, {title}", *cells])
+                    rows.append([f"{METHOD_TITLES.get(str(method), str(method))}, {title}", *cells])
         tables[f"Table 2. Running times with {engine}, {runs['seed'].nunique()} seed(s)"] = rows
     return Sheet([scale_note(table), LEGEND], tables)
 

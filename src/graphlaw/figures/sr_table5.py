@@ -27,5 +27,5 @@ def sheet(table: pd.DataFrame) -> Sheet:
 
 
 def _cell(runs: pd.DataFrame, column: str, printed: str) -> str:
-    theirs = runs[printed].dropna()[:1] if printed else []
+    theirs = runs.filter([printed]).dropna()[:1].to_numpy().ravel()
     return f"{runs[column].sum()}/{len(runs)}" + "".join(f" ({count}/10)" for count in theirs)

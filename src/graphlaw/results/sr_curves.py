@@ -38,6 +38,8 @@ def learning_curves(trainer: Trainer) -> pd.DataFrame:
 def _curve(trainer: Trainer, flow: Flow) -> pd.DataFrame:
     steps, observed, rows = trainer.training.final_steps, trainer.validation.graphs.observed, {}
 
+    last = 0
+
     def measure(step: int, network: Network) -> None:
         guess = trainer.guess(network, trainer.validation)
         # A node without springs does not accelerate, and has no percentage error.
@@ -50,7 +52,6 @@ def _curve(trainer: Trainer, flow: Flow) -> pd.DataFrame:
         if (last := step) % max(1, min(steps // POINTS, 1000)) == 0:
             measure(step, network)
 
-    last = 0
     network = trainer.train(flow, steps, watch=watch)
     measure(last, network)
     return pd.DataFrame(rows.values(), columns=["step", "rmse", "mape", "error", "aggregator"]).assign(flow=str(flow))

@@ -63,7 +63,9 @@ def pooled(data: Split, seed: int, operators: Collection[str], effort: float, mo
         small = pool(data.train.take(rng.permutation(data.train.rows(Level.GRAPH))), GROWING_SAMPLE)
         # Growing without one of the leader's terms can find a better one in its place.
         leader = leaders[PRICES[1 + step % 2]]
-        parent = leader.replacing(rng.integers(len(leader.terms))) if step % 3 == 2 and leader.terms else leader.terms
+        parent = (
+            leader.replacing(int(rng.integers(len(leader.terms)))) if step % 3 == 2 and leader.terms else leader.terms
+        )
         large.offer(Growth(small, rng, _NearGrammar).propose(small.fit(parent), large.price, daring=0.0))
         for price, model in leaders.items():
             large.offer(other for term in model.terms for other in simpler(term))
