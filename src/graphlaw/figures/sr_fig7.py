@@ -1,5 +1,6 @@
 """Figure 7: pedestrian formulas against the social force model."""
 
+import re
 import textwrap
 
 import pandas as pd
@@ -41,14 +42,14 @@ def draw(table: pd.DataFrame) -> Figure:
             axes = part.add_subplot(grid[0, place])
             _bars(axes, own, "value" if measure == "r2" else "gain", named=not place)
             error = 100 * own["value"][own["reference"]].iloc[0]
-            saved = f"share saved of *'s {error:.0f} cm error after {str(measure)[-1]} s"
+            saved = f"Roll-out error saved after {str(measure)[-1]} s (*: {error:.0f} cm)"
             axes.set_xlabel("R² of the acceleration" if measure == "r2" else saved)
         _formulas(part.add_subplot(grid[1, :]), rows[rows["chosen"] & (rows["measure"] == "r2")])
     return figure
 
 
 def _bars(axes: Axes, rows: pd.DataFrame, column: str, named: bool) -> None:
-    chosen = rows[rows["chosen"]].to_dict("records")
+    chosen = sorted(rows[rows["chosen"]].to_dict("records"), key=lambda row: list(MODELS).index(row["model"]))
     for place, row in enumerate(chosen):
         axes.barh(place, row[column], color=MODELS[row["model"]][1])
         axes.hlines(place, row[f"{column}_low"], row[f"{column}_high"], color="black", linewidth=1)
@@ -69,8 +70,9 @@ def _bars(axes: Axes, rows: pd.DataFrame, column: str, named: bool) -> None:
 
 def _formulas(axes: Axes, rows: pd.DataFrame) -> None:
     axes.set_axis_off()
-    for height, row in zip((1.0, 0.68), rows[rows["model"].isin(["paper", "pooled"])].to_dict("records"), strict=True):
-        text = textwrap.fill(row["rounded"], 160, max_lines=3, placeholder=" ...")
+    for height, row in zip((1.0, 0.6), rows[rows["model"].isin(["paper", "pooled"])].to_dict("records"), strict=True):
+        formula = re.sub(r"(?<=[ (])1 \* ", "", row["rounded"])  # a factor that only rounds to 1
+        text = textwrap.fill(f"{MODELS[row['model']][0]}: {formula}", 160, max_lines=3, placeholder=" ...")
         axes.text(
             0, height, text, va="top", family="monospace", size=8.5, color=MODELS[row["model"]][1], in_layout=False
         )
