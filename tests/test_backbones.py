@@ -9,6 +9,7 @@ from scipy.stats import ortho_group
 
 import graphlaw
 from graphlaw import InputError
+from graphlaw.repeatable import repeatable
 from graphlaw.rewiring.batch import Batch
 from graphlaw.rewiring.dgl_backend import dgl
 from graphlaw.rewiring.wiring import Wiring
@@ -90,7 +91,8 @@ def test_a_users_dgl_model_goes_through_the_adapter():
         graph.ndata["h"] = layer(graph, batch.features) * batch.features
         return dgl.sum_nodes(graph, "h").sum(1)
 
-    layer, graph = dgl.nn.GraphConv(3, 3, norm="none", allow_zero_in_degree=True), cloud([7])
+    with repeatable(0):
+        layer, graph = dgl.nn.GraphConv(3, 3, norm="none", allow_zero_in_degree=True), cloud([7])
     features, positions = graph.features.double().numpy(), graph.positions.numpy()
     flat = graphlaw.strength(graphlaw.dropping(layer, features, positions, k=None, call=call), 7)
     np.testing.assert_allclose(flat["strength"], 0.2, atol=1e-5)

@@ -70,7 +70,7 @@ def test_a_mistyped_key_is_refused_by_name(snakemake):
 
 @pytest.mark.pysr
 def test_pysr_recovers_the_circuit(snakemake, tmp_path):
-    status, output = snakemake("--config", "systems=[circuit]", "methods=[flow]", "engines=[pysr]")
+    status, output = snakemake("sr_fig4", "--config", "systems=[circuit]", "methods=[flow]", "engines=[pysr]")
     assert status == 0, output
     row = pd.read_parquet(tmp_path / "results" / "quick" / "sr" / "fig4.parquet").iloc[0]
     assert (row["engine"], row["exact"]) == ("pysr", True)

@@ -9,8 +9,13 @@ from graphlaw.rewiring.variants import FIRST_K, variants
 ISGR = f"{ROOT}/isgr"
 TRAINING = "{task}/{model}/{variant}/seed{seed}"
 IMAGE_RUN = "images/{images}/{model}/seed{seed}"
-TASK_CODE = code("graphs/tables.py", *(f"datasets/{name}.py" for name in ("isgr_tasks", "molecule*", "springs", "drawing", "systems")))
-NETWORK_CODE = code("graphs", "interactions", "rewiring", "soap.py", "repeatable.py", "storage.py", "outputs.py", "formula/kernels.py")
+TASK_CODE = code(
+    "graphs/tables.py",
+    *(f"datasets/{name}.py" for name in ("isgr_tasks", "molecule*", "springs", "drawing", "systems")),
+)
+NETWORK_CODE = code(
+    "graphs", "interactions", "rewiring", "soap.py", "repeatable.py", "storage.py", "outputs.py", "formula/kernels.py"
+)
 FIGURE_TASKS = {"fig5": ("qm8", "hamiltonian", "md", "newtonian"), "fig10": ("qm7",), "normality": ("hamiltonian",)}
 SEARCHED = {"search": ("digl", "sdrf"), "table3": ("digl",), "table4": ("sdrf",)}
 
@@ -76,7 +81,11 @@ def measurements(wildcards):
 
 def labelled_runs(wildcards):
     """Each run with what a result says of it."""
-    scale = {"preset": config["preset"], "graphs": section("isgr")["graphs"], "reduced_scale": section("isgr")["reduced_scale"]}
+    scale = {
+        "preset": config["preset"],
+        "graphs": section("isgr")["graphs"],
+        "reduced_scale": section("isgr")["reduced_scale"],
+    }
     return [
         run | scale | {"model": run["model"].replace("-", ":"), "data": isgr_source(run["task"])[0].label}
         for run in isgr_runs(wildcards.result)

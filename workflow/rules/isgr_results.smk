@@ -8,11 +8,11 @@ rule isgr_comparison:
     wildcard_constraints:
         result="table[1-4]|search|nbody|fig6",
     localrule: True
+    conda:
+        ENVIRONMENT
     params:
         runs=labelled_runs,
         code=code_behind("results.rewirings", "results.isgr_paper"),
-    conda:
-        ENVIRONMENT
     script:
         "../scripts/isgr_comparison.py"
 
@@ -28,10 +28,10 @@ rule isgr_strength_table:
     wildcard_constraints:
         result="fig5|fig7|fig10|normality",
     localrule: True
+    conda:
+        ENVIRONMENT
     params:
         runs=labelled_runs,
         code=code("results/rewirings.py"),
-    conda:
-        ENVIRONMENT
     script:
         "../scripts/isgr_strength_table.py"

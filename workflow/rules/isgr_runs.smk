@@ -7,6 +7,8 @@ rule isgr_data:
         f"{ROOT}/logs/isgr_data/{{task}}.log",
     benchmark:
         f"{ROOT}/benchmarks/isgr_data/{{task}}.tsv"
+    conda:
+        ENVIRONMENT
     resources:
         mem_mb=isgr_megabytes,
         runtime=minutes(5, 12, "isgr"),
@@ -14,8 +16,6 @@ rule isgr_data:
         graphs=lambda wildcards: section("isgr")["graphs"],
         folder=lambda wildcards: isgr_source(wildcards.task)[1] if isgr_source(wildcards.task)[2] else "",
         code=TASK_CODE,
-    conda:
-        ENVIRONMENT
     script:
         "../scripts/isgr_data.py"
 
@@ -29,6 +29,8 @@ rule isgr_train:
         f"{ROOT}/logs/isgr_train/{TRAINING}.log",
     benchmark:
         f"{ROOT}/benchmarks/isgr_train/{TRAINING}.tsv"
+    conda:
+        ENVIRONMENT
     resources:
         mem_mb=isgr_megabytes,
         runtime=minutes(30, 48, "isgr"),
@@ -39,8 +41,6 @@ rule isgr_train:
         recipe=lambda wildcards: [section("isgr")[key] for key in ("recipe", "epochs")],
         # Outside the output, which Snakemake clears before it runs a killed job again.
         checkpoints=lambda wildcards: f"{ISGR}/checkpoints/{model_code(wildcards)}",
-    conda:
-        ENVIRONMENT
     script:
         "../scripts/isgr_train.py"
 
@@ -55,6 +55,8 @@ rule isgr_strength:
         f"{ROOT}/logs/isgr_strength/{TRAINING}.log",
     benchmark:
         f"{ROOT}/benchmarks/isgr_strength/{TRAINING}.tsv"
+    conda:
+        ENVIRONMENT
     resources:
         mem_mb=isgr_megabytes,
         runtime=minutes(30, 4, "isgr"),
@@ -63,8 +65,6 @@ rule isgr_strength:
         probes=lambda wildcards: section("isgr")["probes"],
         molecules=lambda wildcards: bool(isgr_source(wildcards.task)[2]),
         code=code("results/isgr_strengths.py"),
-    conda:
-        ENVIRONMENT
     script:
         "../scripts/isgr_strength.py"
 
@@ -79,13 +79,13 @@ rule isgr_gradients:
         f"{ROOT}/logs/isgr_gradients/{TRAINING}.log",
     benchmark:
         f"{ROOT}/benchmarks/isgr_gradients/{TRAINING}.tsv"
+    conda:
+        ENVIRONMENT
     resources:
         mem_mb=megabytes(2000),
         runtime=minutes(10),
     params:
         code=code("results/isgr_strengths.py"),
-    conda:
-        ENVIRONMENT
     script:
         "../scripts/isgr_gradients.py"
 
@@ -99,13 +99,13 @@ rule isgr_cifar:
         f"{ROOT}/logs/isgr_cifar.log",
     benchmark:
         f"{ROOT}/benchmarks/isgr_cifar/cifar10.tsv"
+    conda:
+        ENVIRONMENT
     resources:
         mem_mb=megabytes(1000),
         runtime=minutes(15),
     params:
         code=code("images/folder.py"),
-    conda:
-        ENVIRONMENT
     script:
         "../scripts/isgr_cifar.py"
 
@@ -119,6 +119,8 @@ rule isgr_images:
         f"{ROOT}/logs/isgr_{IMAGE_RUN}.log",
     benchmark:
         f"{ROOT}/benchmarks/isgr_{IMAGE_RUN}.tsv"
+    conda:
+        ENVIRONMENT
     threads: lambda wildcards: section("images")["threads"]
     resources:
         mem_mb=lambda wildcards, attempt: attempt * (3000 if section("images")["reduced_scale"] else 32000),
@@ -127,7 +129,5 @@ rule isgr_images:
     params:
         plan=lambda wildcards: {key: value for key, value in section("images").items() if key != "seeds"},
         checkpoints=lambda wildcards: f"{ISGR}/checkpoints/{code('images', 'interactions', 'repeatable.py')}",
-    conda:
-        ENVIRONMENT
     script:
         "../scripts/isgr_images.py"

@@ -116,7 +116,9 @@ def report_labels(wildcards):
 
 
 def files_of(*names):
-    return [f"{ROOT}/{RESULTS[name].stem}{suffix}" for name in names for suffix in (".parquet", *RESULTS[name].renderings)]
+    return [
+        f"{ROOT}/{RESULTS[name].stem}{suffix}" for name in names for suffix in (".parquet", *RESULTS[name].renderings)
+    ]
 
 
 def of_paper(paper):

@@ -23,7 +23,14 @@ SIMULATION_CODE = code(*(f"datasets/{name}.py" for name in SIMULATORS))
 SEARCH_CODE = code("graphs", "formula", "flow", "soap.py", "repeatable.py", "settings.py", "stages.py")
 SYMBOLIC_CODE = code("symbolic/*.py")
 LAW_CODE = code(
-    "symbolic/refinement", "symbolic/cascade.py", "law.py", "outputs.py", "storage.py", "verdict.py", "estimate.py", "discovery.py"
+    "symbolic/refinement",
+    "symbolic/cascade.py",
+    "law.py",
+    "outputs.py",
+    "storage.py",
+    "verdict.py",
+    "estimate.py",
+    "discovery.py",
 )
 
 
@@ -67,7 +74,9 @@ def runs(methods, systems=None, seeds=None, **choices):
         for method in PRESET["methods"]
         if method in methods and system in (systems or [system]) and (method != "symdl" or system in NODE_TARGETS)
     ]
-    for name, values in ({"seed": list(map(int, seeds or PRESET["seeds"])), "penalty": [PRESET["penalty"]]} | choices).items():
+    for name, values in (
+        {"seed": list(map(int, seeds or PRESET["seeds"])), "penalty": [PRESET["penalty"]]} | choices
+    ).items():
         found = [run | {name: value} for run in found for value in values]
     return found
 
@@ -92,14 +101,18 @@ def sr_runs(result):
     else:
         found = runs(SEARCHING, ["circuit" if result == "fig6" else "spring"])
     if not found:
-        raise WorkflowError(f"none of the chosen systems and methods belongs to sr_{result}: docs/workflow.md lists them")
+        raise WorkflowError(
+            f"none of the chosen systems and methods belongs to sr_{result}: docs/workflow.md lists them"
+        )
     return found
 
 
 def benchmark_cases():
     """Each suite's runs. Suites share a run where they ask for the same one."""
     plan = section("benchmark") | {"seeds": PRESET["benchmark"]["seeds"]}
-    random = [("random", seed) for seed in range(plan["first_random_seed"], plan["first_random_seed"] + plan["random_laws"])]
+    random = [
+        ("random", seed) for seed in range(plan["first_random_seed"], plan["first_random_seed"] + plan["random_laws"])
+    ]
     first = plan["seeds"][0]
     ablated = [(system, first) for system in plan["ablation_systems"]] + random[: plan["ablation_random_laws"]]
     suites = [

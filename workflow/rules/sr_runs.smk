@@ -5,14 +5,14 @@ rule sr_generate:
         f"{ROOT}/logs/sr_generate/{DATA}.log",
     benchmark:
         f"{ROOT}/benchmarks/sr_generate/{DATA}.tsv"
+    conda:
+        ENVIRONMENT
     resources:
         mem_mb=megabytes(1000),
         runtime=minutes(5),
     params:
         pairs=PRESET["pairs"],
         code=SIMULATION_CODE,
-    conda:
-        ENVIRONMENT
     script:
         "../scripts/sr_generate.py"
 
@@ -28,6 +28,8 @@ rule sr_search:
     benchmark:
         f"{ROOT}/benchmarks/sr_search/{SEARCH}.tsv"
     priority: 1
+    conda:
+        ENVIRONMENT
     resources:
         mem_mb=megabytes(2000),
         runtime=minutes(30, 24),
@@ -35,8 +37,6 @@ rule sr_search:
         effort=training,
         store=candidate_store,
         code=SEARCH_CODE,
-    conda:
-        ENVIRONMENT
     script:
         "../scripts/sr_search.py"
 
@@ -66,6 +66,8 @@ rule sr_symbolize:
         f"{ROOT}/logs/sr_symbolize/{RUN}.log",
     benchmark:
         f"{ROOT}/benchmarks/sr_symbolize/{RUN}.tsv"
+    conda:
+        ENVIRONMENT
     resources:
         mem_mb=megabytes(4000),
         runtime=minutes(60, 24),
@@ -73,8 +75,6 @@ rule sr_symbolize:
         effort=effort,
         store=lambda wildcards: f"{candidate_store(wildcards)}/{SYMBOLIC_CODE}",
         code=[SEARCH_CODE, SYMBOLIC_CODE],
-    conda:
-        ENVIRONMENT
     script:
         "../scripts/sr_symbolize.py"
 
@@ -91,14 +91,14 @@ rule sr_fine_tune:
         f"{ROOT}/logs/sr_fine_tune/{RUN}.log",
     benchmark:
         f"{ROOT}/benchmarks/sr_fine_tune/{RUN}.tsv"
+    conda:
+        ENVIRONMENT
     resources:
         mem_mb=megabytes(2000),
         runtime=minutes(10),
     params:
         effort={},
         code=[SEARCH_CODE, LAW_CODE],
-    conda:
-        ENVIRONMENT
     script:
         "../scripts/sr_fine_tune.py"
 
@@ -114,14 +114,14 @@ rule sr_auto:
         f"{ROOT}/logs/sr_auto/{AUTO_RUN}.log",
     benchmark:
         f"{ROOT}/benchmarks/sr_auto/{AUTO_RUN}.tsv"
+    conda:
+        ENVIRONMENT
     resources:
         mem_mb=megabytes(4000),
         runtime=minutes(60, 24),
     params:
         effort=effort,
         code=[SEARCH_CODE, SYMBOLIC_CODE, LAW_CODE],
-    conda:
-        ENVIRONMENT
     script:
         "../scripts/sr_auto.py"
 
@@ -137,6 +137,8 @@ rule sr_random_search:
     benchmark:
         f"{ROOT}/benchmarks/sr_random_search/{SEARCH}.tsv"
     priority: 1
+    conda:
+        ENVIRONMENT
     resources:
         mem_mb=megabytes(2000),
         runtime=minutes(90, 24),
@@ -145,8 +147,6 @@ rule sr_random_search:
         factor=lambda wildcards: section("random_search")["effort"],
         store=candidate_store,
         code=[SEARCH_CODE, code("results/sr_random_search.py", "datasets/scoring.py")],
-    conda:
-        ENVIRONMENT
     script:
         "../scripts/sr_random_search.py"
 
@@ -160,13 +160,13 @@ rule sr_curves:
         f"{ROOT}/logs/sr_curves/{DATA}/{{method}}.log",
     benchmark:
         f"{ROOT}/benchmarks/sr_curves/{DATA}/{{method}}.tsv"
+    conda:
+        ENVIRONMENT
     resources:
         mem_mb=megabytes(2000),
         runtime=minutes(30, 24),
     params:
         effort=training,
         code=[SEARCH_CODE, code("results/sr_curves.py", "results/sr_setup.py")],
-    conda:
-        ENVIRONMENT
     script:
         "../scripts/sr_curves.py"

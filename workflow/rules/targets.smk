@@ -38,11 +38,11 @@ for name, names in {"sr": of_paper("sr"), "isgr": of_paper("isgr"), **{name: [na
             log:
                 f"{ROOT}/logs/publish/{name}.log",
             localrule: True
+            conda:
+                ENVIRONMENT
             params:
                 names=published,
                 folders=lambda wildcards: (ROOT, PUBLISHED, workflow.basedir),
                 settings=published_settings,
-            conda:
-                ENVIRONMENT
             script:
                 "../scripts/publish.py"
