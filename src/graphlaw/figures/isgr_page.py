@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from graphlaw.figures.page import reduced
+from graphlaw.figures.page import reduced, seed_count
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -23,7 +23,7 @@ def scale_note(table: pd.DataFrame) -> str:
         return ""
     first = table.iloc[0]
     graphs = "all graphs" if pd.isna(first["graphs"]) else f"{first['graphs']:,.0f} graphs"
-    note = f"preset {first['preset']}: {graphs} of each task, {table['seed'].nunique()} seed(s)"
+    note = f"preset {first['preset']}: {graphs} of each task, {seed_count(table)}"
     return note + reduced(table)
 
 

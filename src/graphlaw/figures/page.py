@@ -27,10 +27,15 @@ def reduced(table: pd.DataFrame) -> str:
     return "; REDUCED SCALE, not the paper's settings" * bool(table["reduced_scale"].iloc[0])
 
 
+def seed_count(table: pd.DataFrame) -> str:
+    count = table["seed"].nunique()
+    return f"{count} seed{'s' * (count != 1)}"
+
+
 def scale_note(table: pd.DataFrame) -> str:
     """The scale that a result was computed at, to stand on the result itself."""
     first = table.iloc[0]
-    seeds = f", {table['seed'].nunique()} seed(s)" if "seed" in table else ""
+    seeds = f", {seed_count(table)}" if "seed" in table else ""
     return f"preset {first['preset']}: {first['pairs']:,} pairs{seeds}{reduced(table)}"
 
 

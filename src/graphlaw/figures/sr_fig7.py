@@ -7,7 +7,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from graphlaw.figures.page import COLOURS, FAINT, FLOW_TITLES, reduced
+from graphlaw.figures.page import COLOURS, FAINT, FLOW_TITLES, reduced, seed_count
 
 MODELS = {
     "constant_velocity": ("constant velocity", "#bbbbbb"),
@@ -31,7 +31,7 @@ LEGEND = (
 
 def draw(table: pd.DataFrame) -> Figure:
     figure = Figure(figsize=(14, 4.6 * table["flow"].nunique() + 1.2), layout="constrained")
-    scale = f"preset {table['preset'].iloc[0]}, {table['seed'].nunique()} seed(s){reduced(table)}"
+    scale = f"preset {table['preset'].iloc[0]}, {seed_count(table)}{reduced(table)}"
     figure.suptitle(f"Figure 7. Formulas for pedestrians ({scale})", weight="bold")
     figure.supxlabel(LEGEND, size=8.5, color=FAINT)
     parts = figure.subfigures(table["flow"].nunique(), squeeze=False)[:, 0]

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from graphlaw.figures.page import METHOD_TITLES, SYSTEM_TITLES, scale_note
+from graphlaw.figures.page import METHOD_TITLES, SYSTEM_TITLES, scale_note, seed_count
 from graphlaw.figures.sheet import Sheet, spread
 
 LEGEND = (
@@ -23,7 +23,7 @@ def sheet(table: pd.DataFrame) -> Sheet:
                 if own[f"{stage}_seconds"].notna().any():
                     cells = (_cell(own[own["system"] == system], stage) for system in systems)
                     rows.append([f"{METHOD_TITLES.get(str(method), str(method))}, {title}", *cells])
-        tables[f"Table 2. Running times with {engine}, {runs['seed'].nunique()} seed(s)"] = rows
+        tables[f"Table 2. Running times with {engine}, {seed_count(runs)}"] = rows
     return Sheet([scale_note(table), LEGEND], tables)
 
 
