@@ -39,6 +39,7 @@ pysr: .venv/pysr/installed
 	@test -n "$(CONDA)" || { echo "PySR comes from conda-forge: install micromamba, mamba or conda first" >&2; exit 1; }
 	rm -rf .venv/pysr
 	$(CONDA) env create --quiet --yes --prefix $(CURDIR)/.venv/pysr --file envs/pysr.yaml
+	GRAPHLAW_PYSR=.venv/pysr $(BIN)/python -c "from graphlaw.symbolic.pysr_process import precompile; precompile()"
 	touch $@
 
 nd2py: .venv/nd2py/installed

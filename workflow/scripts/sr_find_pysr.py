@@ -1,6 +1,6 @@
 from job import log_to_file
 
-from graphlaw.symbolic.pysr_process import environment
+from graphlaw.symbolic.pysr_process import precompile
 
 log_to_file(snakemake)
-print(environment())
+precompile()

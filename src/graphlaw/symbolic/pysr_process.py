@@ -17,10 +17,15 @@ from graphlaw.symbolic.engines import Problem
 
 ITERATIONS = 60
 WORKER = Path(__file__).with_name("pysr_worker.py")
-# What `conda activate` does, which is how Julia finds the packages that came with PySR.
-_ACTIVATE = (
-    'for script in "$CONDA_PREFIX"/etc/conda/activate.d/*.sh; do [ -e "$script" ] && . "$script"; done; exec "$@"'
-)
+# Python runs inside Julia. The other way round, conda's static Python makes Julia compile PySR anew at every start.
+_LAUNCH = """
+for script in "$CONDA_PREFIX"/etc/conda/activate.d/*.sh; do [ -e "$script" ] && . "$script"; done
+export JULIA_PROJECT="$(echo "$CONDA_PREFIX"/share/pysr/depot/environments/pysr-*)"
+export PATH="$CONDA_PREFIX/bin:$PATH" PYTHONNOUSERSITE=1
+unset PYTHONPATH PYTHONHOME
+# Julia's own copy is too old for SciPy.
+LD_PRELOAD="$CONDA_PREFIX/lib/libstdc++.so.6" exec python-jl "$@"
+"""
 
 
 def environment() -> Path:
@@ -34,6 +39,15 @@ def environment() -> Path:
     return prefix
 
 
+def _command(*arguments: str | Path) -> list[str | Path]:
+    return ["env", f"CONDA_PREFIX={environment()}", "bash", "-c", _LAUNCH, "pysr", *arguments]
+
+
+def precompile() -> None:
+    """Takes minutes the first time, which each of several runs that start together would spend otherwise."""
+    subprocess.run(_command("-c", "from julia import SymbolicRegression"), check=True)
+
+
 class PysrProcess:
     """One process that answers every problem of a run, a line of JSON each."""
 
@@ -41,15 +55,13 @@ class PysrProcess:
         self.settings, self.monitor = settings, monitor
 
     def __enter__(self) -> "PysrProcess":
-        prefix = environment()
-        variables = {"CONDA_PREFIX": str(prefix), "PATH": f"{prefix / 'bin'}{os.pathsep}{os.environ['PATH']}"}
+        command = _command(WORKER)
         self._folder = tempfile.TemporaryDirectory(prefix="graphlaw-pysr-")
         self._log = Path(self._folder.name, "log")
         self._reader = ThreadPoolExecutor(1)
         with self._log.open("wb") as log:
             self._process = subprocess.Popen(
-                ["bash", "-c", _ACTIVATE, "pysr", prefix / "bin" / "python", "-I", WORKER],
-                env=os.environ | variables,
+                command,
                 cwd=self._folder.name,
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
