@@ -112,7 +112,7 @@ def _falls_to_three(traces: Table) -> Finding:
     accepted = rows_of(traces, method="paper", accepted=True).query("step != 'sizes'")
     steps = accepted.groupby(["seed", "step"], sort=False)["complexity"].last().groupby("seed").agg(list)
     met = steps.map(lambda own: own == sorted(own, reverse=True) and own[-1] == 3)
-    return every_seed(met, steps.map(lambda own: ", ".join(map(str, own))).mode()[0])
+    return every_seed(met, "most often " + steps.map(lambda own: ", ".join(map(str, own))).mode()[0])
 
 
 def _search_share(times: Table) -> Finding:

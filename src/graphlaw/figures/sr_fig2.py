@@ -41,10 +41,10 @@ def _draw_graph(axes: Axes, snapshot: dict[str, np.ndarray]) -> None:
         if j < i:
             axes.plot(*pos[:, [i, j]], color=FAINT, linewidth=1)
             plate = {"facecolor": "white", "linewidth": 0, "pad": 1}
-            axes.annotate(f"{of_edges} = {value:.2f}", pos[:, [i, j]].mean(axis=1), size=8, ha="center", bbox=plate)
+            axes.annotate(f"{of_edges} = {value:.2f}", pos[:, [i, j]] @ (0.54, 0.46), size=7, ha="center", bbox=plate)
     axes.scatter(pos[0], pos[1], s=150, color=COLOURS[0], zorder=3)
     for spot, value in zip(pos.T, snapshot[of_nodes], strict=True):
-        axes.annotate(f"{of_nodes} = {value:.2f}", spot, (0, 10), textcoords="offset points", ha="center", size=9)
+        axes.annotate(f"{of_nodes} = {value:z.2f}", spot, (0, 10), textcoords="offset points", ha="center", size=9)
 
 
 def _sketch_crowd(axes: Axes) -> None:
