@@ -7,6 +7,8 @@ import os
 def main() -> None:
     # Julia watches the standard input for a key press, and prints. It gets other streams than the conversation.
     questions, answers = os.fdopen(os.dup(0)), os.fdopen(os.dup(1), "w")
+    for stream in (questions, answers):
+        os.set_blocking(stream.fileno(), True)  # Julia has unset it, and a late question would read as the end
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     import numpy as np
