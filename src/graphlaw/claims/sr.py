@@ -53,7 +53,7 @@ def _best(laws: Table, system: str, method: str) -> tuple[pd.Series, Table]:
 
 def _reaches(system: str, method: str, printed: float, laws: Table) -> Finding:
     best, runs = _best(laws, system, method)
-    return reached(laws, best["r2"] >= printed - 0.01, f"{best['r2']:.3f}; all runs {ranged(runs['r2'], '.3g')}")
+    return reached(laws, best["r2"] >= printed - 0.01, f"{best['r2']:z.3f}; all runs {ranged(runs['r2'], 'z.3f')}")
 
 
 def _is_exact(system: str, laws: Table) -> Finding:
@@ -65,7 +65,7 @@ def _is_exact(system: str, laws: Table) -> Finding:
 
 def _is_ahead(system: str, rival: str, laws: Table) -> Finding:
     (own, _), (other, runs) = _best(laws, system, "paper"), _best(laws, system, rival)
-    ours = f"{own['r2']:.3f} against {other['r2']:.3f}; the rival's runs {ranged(runs['r2'], '.3g')}"
+    ours = f"{own['r2']:z.3f} against {other['r2']:z.3f}; the rival's runs {ranged(runs['r2'], 'z.3f')}"
     # A formula that is no better than a constant is not ahead of anything.
     return Finding(ours, bool(own["r2"] >= max(other["r2"], 0) + 0.1))
 

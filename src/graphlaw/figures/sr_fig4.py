@@ -40,8 +40,8 @@ def draw(table: pd.DataFrame) -> Figure:
         line += 1
     note = (
         f"Engine: {', '.join(table['engine'].unique())}. Each row shows the seed with the best validation score; "
-        "R² is on test data. Exact (green): error below 1e-4 on larger graphs and wider ranges, at most twice the "
-        "true size."
+        "R² is on test data, and -inf where the formula overflows there.\n"
+        "Exact (green): error below 1e-4 on larger graphs and wider ranges, at most twice the true size."
     )
     axes.text(0.2, line, note, size=9, color=FAINT, va="center")
     return figure
@@ -53,7 +53,7 @@ def _cells(best: pd.Series, runs: pd.DataFrame, name_engine: bool) -> list[str]:
         METHOD_TITLES.get(best["method"], best["method"]) + f"\n{best['engine']}" * name_engine,
         f"${best['latex']}$" if typeset else textwrap.fill(best["rounded"], 125, max_lines=2, placeholder=" ..."),
         str(best["size"]),
-        f"{best['r2']:.3f}" if best["r2"] > -100 else f"{best['r2']:.1e}",
+        f"{best['r2']:z.3f}" if best["r2"] > -100 else f"{best['r2']:.1e}",
         "" if pd.isna(best["printed_r2"]) else f"{best['printed_r2']:.3f}",
         *(f"{runs[column].sum()}/{len(runs)}" for column in ("exact", "equivalent")),
     ]
