@@ -43,7 +43,7 @@ presets:
       fixed_k: [4, 8, 12]
       probes: {molecules: 10, frames: 30, subsets: 4096}
 
-  # At most three hours a paper on two cores. It needs `make pysr`.
+  # About three hours a paper on two cores. It needs `make pysr`.
   standard:
     reduced_scale: true
     systems: *systems
