@@ -4,6 +4,7 @@ import textwrap
 
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
 from graphlaw.figures.page import BAD, FAINT, GOOD, METHOD_TITLES, SYSTEM_TITLES, scale_note
@@ -25,6 +26,7 @@ LONGEST_TYPESET = 48  # a longer formula is shown as the start of its text
 def draw(table: pd.DataFrame) -> Figure:
     rows = table["chosen"].sum() + table["system"].nunique() + 3
     figure = Figure(figsize=(WIDTH, ROW * rows))
+    FigureCanvasAgg(figure)  # without one, measuring a text allocates the whole picture each time
     axes = figure.add_axes((0, 0, 1, 1), xlim=(0, WIDTH), ylim=(rows, 0))
     axes.set_axis_off()
     axes.text(0.2, 0.6, f"Figure 4. Learned formulas ({scale_note(table)})", size=13, weight="bold", va="center")
